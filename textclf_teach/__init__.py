@@ -1,0 +1,79 @@
+"""Build text classifiers and judge them honestly. Start reading at `pipeline.py`.
+
+The names in `__all__` are the public ones.
+"""
+
+from textclf_teach import examples
+from textclf_teach.data.corpus import Corpus
+from textclf_teach.data.named import load
+from textclf_teach.features.bag_of_words import BagOfWords
+from textclf_teach.features.encoder import SentenceEncoder
+from textclf_teach.features.joined import Joined
+from textclf_teach.features.lsa import LSA
+from textclf_teach.features.selection import ChiSquareSelection
+from textclf_teach.features.surface import SurfaceFeatures
+from textclf_teach.features.tf_idf import TfIdf
+from textclf_teach.features.tokens import tokenize
+from textclf_teach.metrics.calibration import brier_score, calibration_curve
+from textclf_teach.metrics.comparison import mcnemar, paired_bootstrap
+from textclf_teach.metrics.confusion import ConfusionMatrix
+from textclf_teach.metrics.curves import pr_curve, roc_curve
+from textclf_teach.metrics.multilabel import MultilabelConfusion
+from textclf_teach.metrics.thresholds import cheapest_threshold, threshold_under_fpr
+from textclf_teach.metrics.uncertainty import (
+    bootstrap_interval,
+    hoeffding_interval,
+    wilson_interval,
+)
+from textclf_teach.models.baseline import MajorityBaseline
+from textclf_teach.models.logistic import LogisticRegression
+from textclf_teach.models.mlp import MLP
+from textclf_teach.models.naive_bayes import BernoulliNaiveBayes, NaiveBayes
+from textclf_teach.models.one_vs_rest import OneVsRest
+from textclf_teach.models.svm import LinearSVM
+from textclf_teach.pipeline import train_and_evaluate
+from textclf_teach.splitting.audit import audit
+from textclf_teach.splitting.sealed import SealedTestSet
+from textclf_teach.splitting.splits import k_fold, leave_one_out, split
+from textclf_teach.validation import cross_validate
+
+__all__ = [
+    "LSA",
+    "MLP",
+    "BagOfWords",
+    "BernoulliNaiveBayes",
+    "ChiSquareSelection",
+    "ConfusionMatrix",
+    "Corpus",
+    "Joined",
+    "LinearSVM",
+    "LogisticRegression",
+    "MajorityBaseline",
+    "MultilabelConfusion",
+    "NaiveBayes",
+    "OneVsRest",
+    "SealedTestSet",
+    "SentenceEncoder",
+    "SurfaceFeatures",
+    "TfIdf",
+    "audit",
+    "bootstrap_interval",
+    "brier_score",
+    "calibration_curve",
+    "cheapest_threshold",
+    "cross_validate",
+    "examples",
+    "hoeffding_interval",
+    "k_fold",
+    "leave_one_out",
+    "load",
+    "mcnemar",
+    "paired_bootstrap",
+    "pr_curve",
+    "roc_curve",
+    "split",
+    "threshold_under_fpr",
+    "tokenize",
+    "train_and_evaluate",
+    "wilson_interval",
+]

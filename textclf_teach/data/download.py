@@ -1,0 +1,126 @@
+"""Finding the real corpora's files on disk, and downloading those that are missing."""
+
+import hashlib
+import os
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from platformdirs import user_cache_path
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+PATIENCE_SECONDS = 5.0
+
+
+class DownloadError(OSError):
+    """A file could not be downloaded whole."""
+
+
+class RemoteFile(NamedTuple):
+    """A row of `sources.tsv`. `name` is the file's path inside a mirror or the cache."""
+
+    name: str
+    sha256: str
+    url: str
+
+
+def remote_files() -> list[RemoteFile]:
+    """Return every file of the real corpora."""
+    lines = Path(__file__).with_name("sources.tsv").read_text(encoding="utf-8").splitlines()
+    return [RemoteFile(*line.split("\t")) for line in lines[1:]]
+
+
+def cache_folder() -> Path:
+    """Return the folder that downloads go to."""
+    return user_cache_path("textclf_teach")
+
+
+def copies(file: RemoteFile) -> list[Path]:
+    """Return the files on disk that have this one's name: the mirror's, then the cache's."""
+    mirror = os.environ.get("TEXTCLF_DATA")
+    folders = [Path(mirror).expanduser(), cache_folder()] if mirror else [cache_folder()]
+    return [folder / file.name for folder in folders if (folder / file.name).is_file()]
+
+
+def verified_copy(file: RemoteFile) -> Path | None:
+    """Return a copy on disk whose checksum is right, if there is one."""
+    for path in copies(file):
+        if hashlib.sha256(path.read_bytes()).hexdigest() == file.sha256:
+            return path
+    return None
+
+
+def fetch(files: Iterable[RemoteFile]) -> list[RemoteFile]:
+    """Download the files that have no verified copy, and return those."""
+    from rich.progress import Progress
+
+    missing = [file for file in files if verified_copy(file) is None]
+    if missing:
+        _check_reachable(missing[0].url)
+        with Progress(transient=True) as progress:
+            for position, file in enumerate(missing, start=1):
+                _download(file, _Bar(progress, f"{position}/{len(missing)} {file.name}"))
+    return missing
+
+
+def _download(file: RemoteFile, bar: "_Bar") -> None:
+    """Download one file. pooch gives it its name only once the checksum has matched."""
+    import pooch
+
+    pooch.get_logger().setLevel("WARNING")
+    target = cache_folder() / file.name
+    downloader = pooch.HTTPDownloader(progressbar=bar, timeout=PATIENCE_SECONDS, chunk_size=2**16)
+    try:
+        pooch.retrieve(file.url, file.sha256, target.name, target.parent, downloader=downloader)
+    except ValueError as error:
+        raise DownloadError(
+            f"{file.name} arrived with the wrong checksum and was thrown away. "
+            "A proxy or a Wi-Fi login page may have answered in the server's place."
+        ) from error
+    except OSError as error:
+        raise DownloadError(f"{file.name} could not be downloaded whole: {error}") from error
+
+
+def _check_reachable(url: str) -> None:
+    """Raise within seconds if the server is out of reach.
+
+    A socket's timeout starts afresh for each of a host's addresses and does not cover the name
+    look-up, so the deadline is kept from outside, on a thread.
+    """
+    import requests
+
+    answered = threading.Event()
+
+    def knock() -> None:
+        try:
+            requests.head(url, timeout=PATIENCE_SECONDS)
+        except OSError:
+            return
+        answered.set()
+
+    thread = threading.Thread(target=knock, daemon=True)
+    thread.start()
+    thread.join(PATIENCE_SECONDS)
+    if not answered.is_set():
+        raise DownloadError(f"There is no connection to {url.split('/')[2]}.")
+
+
+class _Bar:
+    """A rich progress bar behind the four members that pooch asks for."""
+
+    def __init__(self, progress: "Progress", description: str) -> None:
+        self.total = 0
+        self._progress = progress
+        self._task = progress.add_task(description, total=None)
+
+    def update(self, n_bytes: int) -> None:
+        self._progress.update(self._task, total=self.total or None, advance=n_bytes)
+
+    def reset(self) -> None:
+        self._progress.reset(self._task)
+
+    def close(self) -> None:
+        self._progress.remove_task(self._task)

@@ -1,0 +1,1 @@
+"""Stage 1, representation: turn each text into a row of numbers."""

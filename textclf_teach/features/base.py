@@ -1,0 +1,34 @@
+"""The interface of every feature extractor."""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+from textclf_teach.estimator import Estimator
+from textclf_teach.inputs import Label, Matrix
+
+Labels = Iterable[Label] | None
+
+
+class Features(Estimator):
+    """Learns its columns from training texts, then gives any text a row of the same length."""
+
+    feature_names_: list[str]
+
+    def fit(self, texts: Iterable[str], labels: Labels = None) -> Self:
+        """Learn from the training texts, and from no others."""
+        self.fit_transform(texts, labels)
+        return self
+
+    def fit_transform(self, texts: Iterable[str], labels: Labels = None) -> Matrix:
+        """Learn from the training texts and return their matrix."""
+        raise NotImplementedError
+
+    def transform(self, texts: Iterable[str]) -> Matrix:
+        """Return a matrix of shape (texts, features), learning nothing."""
+        raise NotImplementedError
+
+
+def feature_names(features: Any) -> list[str]:
+    """Return the column names of a fitted extractor, ours or scikit-learn's."""
+    ours = isinstance(features, Features)
+    return list(features.feature_names_ if ours else features.get_feature_names_out())

@@ -1,0 +1,44 @@
+"""Several representations side by side."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from scipy.sparse import csr_array, hstack
+
+from textclf_teach import inputs
+from textclf_teach.features.base import Features, Labels, feature_names
+
+
+class Joined(Features):
+    """The columns of several extractors in one matrix. Each keyword prefixes its columns' names.
+
+    >>> from textclf_teach import BagOfWords, SurfaceFeatures
+    >>> Joined(word=BagOfWords(), look=SurfaceFeatures()).fit(["hi"]).feature_names_[:2]
+    ['word: hi', 'look: <length>']
+    """
+
+    def __init__(self, **parts: Any) -> None:
+        if not parts:
+            raise ValueError("Name the features to join, as in Joined(word=TfIdf(), look=...).")
+        self.parts = parts
+
+    def fit_transform(self, texts: Iterable[str], labels: Labels = None) -> csr_array:
+        """Fit every part and return the texts' matrix."""
+        texts = inputs.as_texts(texts)
+        blocks = [csr_array(part.fit_transform(texts, labels)) for part in self.parts.values()]
+        self.feature_names_ = [
+            f"{prefix}: {name}"
+            for prefix, part in self.parts.items()
+            for name in feature_names(part)
+        ]
+        return hstack(blocks, format="csr")
+
+    def transform(self, texts: Iterable[str]) -> csr_array:
+        """Return every part's columns for the texts."""
+        inputs.check_fitted(self, "feature_names_")
+        texts = inputs.as_texts(texts)
+        blocks = [csr_array(part.transform(texts)) for part in self.parts.values()]
+        return hstack(blocks, format="csr")
+
+    def __repr__(self) -> str:
+        return f"Joined({', '.join(f'{name}={part!r}' for name, part in self.parts.items())})"

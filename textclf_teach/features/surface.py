@@ -1,0 +1,50 @@
+"""What a text looks like, apart from its words."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import regex
+
+from textclf_teach import inputs
+from textclf_teach.features.base import Features, Labels
+from textclf_teach.inputs import Floats
+
+CHARACTER_KINDS = {
+    "length": regex.compile(r"\X"),
+    "punctuation": regex.compile(r"\p{Punctuation}"),
+    "digits": regex.compile(r"\p{Decimal_Number}"),
+    "capitals": regex.compile(r"\p{Uppercase_Letter}"),
+}
+
+
+def character_counts(texts: list[str]) -> Floats:
+    """Return how many characters of each kind each text has, in shape (texts, kinds)."""
+    counts = [[len(kind.findall(text)) for kind in CHARACTER_KINDS.values()] for text in texts]
+    return np.array(counts, dtype=np.float64).reshape(len(texts), len(CHARACTER_KINDS))
+
+
+@dataclass(repr=False, eq=False, kw_only=True)
+class SurfaceFeatures(Features):
+    """Four columns: a text's number of characters, punctuation marks, digits and capitals.
+
+    scale: divide each column by its largest value in train. Otherwise a length of 160 would
+        drown TF-IDF weights, which are below 1.
+
+    >>> SurfaceFeatures(scale=False).fit_transform(["WIN £500 now!!"])
+    array([[14.,  2.,  3.,  3.]])
+    """
+
+    scale: bool = True
+
+    def fit_transform(self, texts: Iterable[str], labels: Labels = None) -> Floats:
+        """Learn each column's scale and return the texts' matrix."""
+        counts = character_counts(inputs.as_texts(texts))
+        self.feature_names_ = [f"<{kind}>" for kind in CHARACTER_KINDS]
+        self.scale_: Floats = counts.max(axis=0, initial=1) if self.scale else np.ones(4)
+        return counts / self.scale_
+
+    def transform(self, texts: Iterable[str]) -> Floats:
+        """Return the texts' matrix, on the scale that was learned on train."""
+        inputs.check_fitted(self, "scale_")
+        return character_counts(inputs.as_texts(texts)) / self.scale_

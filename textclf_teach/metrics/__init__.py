@@ -1,0 +1,1 @@
+"""Stage 4, evaluation: compare predictions with the truth."""

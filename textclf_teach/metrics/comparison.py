@@ -1,0 +1,98 @@
+"""Whether one model is really better than another on the same test set."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from textclf_teach import inputs
+from textclf_teach.inputs import Label
+from textclf_teach.metrics.multilabel import confusion_of
+from textclf_teach.metrics.tally import Pairs
+from textclf_teach.metrics.uncertainty import (
+    Interval,
+    MatrixMetric,
+    macro_f1,
+    percentile_interval,
+    redrawn,
+)
+
+Triples = Counter[tuple[Label, Label, Label]]
+
+
+@dataclass(frozen=True)
+class McNemar:
+    """How many documents only A got right, and only B, and the chance of so uneven a division."""
+
+    only_a: int
+    only_b: int
+    p_value: float
+
+    def __repr__(self) -> str:
+        counts = f"Only A is right on {self.only_a:,} documents, only B on {self.only_b:,}"
+        return f"{counts}: p = {self.p_value:.3g}"
+
+
+def mcnemar(actual: Iterable[Label], a: Iterable[Label], b: Iterable[Label]) -> McNemar:
+    """Test whether two models' predictions, a and b, are equally accurate (exact, two-sided).
+
+    If they are, each document that only one gets right is a fair coin toss between them.
+
+    >>> mcnemar([1] * 5, a=[1] * 5, b=[0] * 5)
+    Only A is right on 5 documents, only B on 0: p = 0.0625
+    """
+    triples = _count_triples(actual, a, b)
+    only_a = sum(n for (truth, by_a, by_b), n in triples.items() if by_a == truth != by_b)
+    only_b = sum(n for (truth, by_a, by_b), n in triples.items() if by_b == truth != by_a)
+    tail = sum(_chance_of_heads(k, only_a + only_b) for k in range(min(only_a, only_b) + 1))
+    return McNemar(only_a, only_b, min(1.0, 2 * tail))
+
+
+def paired_bootstrap(
+    actual: Iterable[Label],
+    a: Iterable[Label],
+    b: Iterable[Label],
+    metric: MatrixMetric = macro_f1,
+    *,
+    confidence: float = 0.95,
+    resamples: int = 1000,
+    seed: int = 0,
+) -> Interval:
+    """Return an interval for A's score minus B's. If it holds 0, either could be the better.
+
+    Both models are scored on the same redrawn documents, so the luck that they share cancels.
+    """
+    triples = _count_triples(actual, a, b)
+    truths, by_a, by_b = zip(*triples, strict=True)
+    both = confusion_of(truths + truths, by_a + by_b)
+
+    def difference(tally: Triples) -> float:
+        pairs_a, pairs_b = Pairs(), Pairs()
+        for (truth, guess_a, guess_b), n in tally.items():
+            pairs_a[truth, guess_a] += n
+            pairs_b[truth, guess_b] += n
+        cm_a, cm_b = (both._from_pairs(pairs, both.classes) for pairs in (pairs_a, pairs_b))
+        return metric(cm_a) - metric(cm_b)
+
+    differences = [difference(tally) for tally in redrawn(triples, resamples, seed)]
+    return percentile_interval(difference(triples), differences, confidence)
+
+
+def _chance_of_heads(k: int, n: int) -> float:
+    """Return (n choose k) / 2ⁿ, through logarithms so that nothing overflows."""
+    log_ways = math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+    return math.exp(log_ways - n * math.log(2))
+
+
+def _count_triples(actual: Iterable[Label], a: Iterable[Label], b: Iterable[Label]) -> Triples:
+    actual = inputs.as_list(actual, "actual")
+    as_labels = inputs.as_label_sets if inputs.is_multilabel(actual) else inputs.as_labels
+    columns = {
+        "actual": as_labels(actual, "actual"),
+        "a": as_labels(a, "a"),
+        "b": as_labels(b, "b"),
+    }
+    inputs.check_same_length(**columns)
+    for name in ("a", "b"):
+        confusion_of(columns["actual"], columns[name])  # refuses labels that only look alike
+    return Counter(zip(*columns.values(), strict=True))

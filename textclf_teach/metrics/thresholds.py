@@ -1,0 +1,104 @@
+"""From scores to decisions. A document is predicted positive when its score ≥ the threshold."""
+
+import warnings
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from textclf_teach import inputs
+from textclf_teach.display import listed
+from textclf_teach.inputs import Floats, Ints, Label
+
+
+class Scored(NamedTuple):
+    """The positive documents' scores, the negative documents' scores, and the latter's name."""
+
+    positives: Floats
+    negatives: Floats
+    negative: Label
+
+
+class Sweep(NamedTuple):
+    """The counts at every threshold that makes a difference, from infinity downward."""
+
+    thresholds: Floats
+    tp: Ints
+    fp: Ints
+
+
+def scored(actual: Iterable[Label], scores: ArrayLike, positive: Label) -> Scored:
+    """Return the scores, checked and divided by actual class."""
+    labels = inputs.as_labels(actual, "actual")
+    classes, values = inputs.sorted_labels(labels), np.asarray(scores)
+    if values.ndim != 1:
+        raise ValueError(
+            f"scores needs one number a document, but its shape is {values.shape}. "
+            "From predict_proba, take the column of the positive class."
+        )
+    inputs.check_same_length(actual=labels, scores=values)
+    if positive not in classes:
+        raise ValueError(f"No document is actually {positive!r}; there is {listed(classes)}.")
+    if values.dtype.kind in "OU" and set(values.tolist()) <= set(classes):
+        values = values == positive
+    try:
+        values = values.astype(np.float64)
+    except (TypeError, ValueError):
+        raise TypeError("scores must be numbers, from predict_proba or the like.") from None
+    if not np.isfinite(values).all():
+        row = np.isfinite(values).argmin()
+        raise ValueError(f"scores[{row}] is {values[row]}, but scores must be finite numbers.")
+    is_positive = np.array([label == positive for label in labels])
+    others = [label for label in classes if label != positive]
+    negative = others[0] if len(others) == 1 else f"not {positive}"
+    return Scored(values[is_positive], values[~is_positive], negative)
+
+
+def n_at_least(scores: Floats, thresholds: Floats) -> Ints:
+    """Return how many of the scores reach each threshold."""
+    return len(scores) - np.searchsorted(np.sort(scores), thresholds)
+
+
+def sweep(actual: Iterable[Label], scores: ArrayLike, positive: Label) -> Sweep:
+    """Lower the threshold past each distinct score in turn. Tied documents cross it together."""
+    positives, negatives, _ = scored(actual, scores, positive)
+    if len(negatives) == 0:
+        raise ValueError(f"Every document is {positive!r}. A curve needs negative documents too.")
+    distinct = np.unique(np.concatenate([positives, negatives]))
+    if len(distinct) <= 2 and distinct.tolist() in ([0, 1], [-1, 1]):
+        warnings.warn(
+            "These scores look like hard labels, which give a curve of one point. "
+            "Pass predict_proba or decision_function, not predict.",
+            stacklevel=3,
+        )
+    rising = np.append(distinct, np.inf)
+    tp, fp = n_at_least(positives, rising), n_at_least(negatives, rising)
+    return Sweep(rising[::-1], tp[::-1], fp[::-1])
+
+
+def cheapest_threshold(
+    actual: Iterable[Label], scores: ArrayLike, *, positive: Label, fp_cost: float, fn_cost: float
+) -> float:
+    """Return the threshold with the lowest total cost: infinity if never flagging is cheapest.
+
+    Choose it on dev, like any other setting. Of equally cheap thresholds, the highest is taken.
+
+    >>> cheapest_threshold([1, 0, 1, 0], [0.9, 0.6, 0.4, 0.1], positive=1, fp_cost=1, fn_cost=5)
+    0.4
+    """
+    inputs.check_number("fp_cost", fp_cost, 0)
+    inputs.check_number("fn_cost", fn_cost, 0)
+    thresholds, tp, fp = sweep(actual, scores, positive)
+    fn = tp[-1] - tp
+    return float(thresholds[np.argmin(fp_cost * fp + fn_cost * fn)])
+
+
+def threshold_under_fpr(
+    actual: Iterable[Label], scores: ArrayLike, *, positive: Label, max_fpr: float
+) -> float:
+    """Return the highest threshold with the best recall that keeps the FPR within the cap."""
+    inputs.check_number("max_fpr", max_fpr, 0, 1)
+    thresholds, tp, fp = sweep(actual, scores, positive)
+    allowed = fp / fp[-1] <= max_fpr
+    return float(thresholds[np.argmax(tp * allowed)])

@@ -1,0 +1,1 @@
+"""Stage 3, training: one algorithm a file."""

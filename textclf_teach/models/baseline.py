@@ -1,0 +1,23 @@
+"""The classifier to beat."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from textclf_teach.inputs import Floats, Ints, Matrix
+from textclf_teach.models.base import ProbabilisticClassifier
+
+
+@dataclass(repr=False, eq=False)
+class MajorityBaseline(ProbabilisticClassifier):
+    """Ignores the document and predicts the commonest class in train.
+
+    >>> MajorityBaseline().fit([[1], [2], [3]], ["ham", "spam", "ham"]).predict([[2]]).tolist()
+    ['ham']
+    """
+
+    def _fit(self, X: Matrix, y: Ints) -> None:
+        self.log_prior_ = np.log(np.bincount(y) / len(y))
+
+    def _scores(self, X: Matrix) -> Floats:
+        return np.tile(self.log_prior_, (X.shape[0], 1))

@@ -1,0 +1,101 @@
+"""Models whose score is a sum: a bias, plus value × weight for each feature."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from textclf_teach import inputs
+from textclf_teach.display import Block, Displayable, Number, Table, shown_count, shown_label
+from textclf_teach.inputs import Floats, Label, Matrix
+from textclf_teach.models.base import Classifier
+
+MOST_TERMS_SHOWN = 12
+
+
+def with_bias_column(X: Matrix) -> Matrix:
+    """Return X and a last column of ones, so that the bias is just one more weight."""
+    ones = np.ones((X.shape[0], 1))
+    return np.hstack([X, ones]) if isinstance(X, np.ndarray) else hstack([X, ones], format="csr")
+
+
+@dataclass(frozen=True, repr=False)
+class Evidence(Displayable):
+    """One document's scores, term by term. `contributions` has shape (terms, classes)."""
+
+    classes: list[Label]
+    terms: list[str]
+    values: Floats
+    contributions: Floats
+    bias: Floats
+    bias_name: str
+    note: str = ""
+
+    @property
+    def scores(self) -> Floats:
+        """The bias plus every term's contribution: the model's score for each class."""
+        return np.asarray(self.bias + self.contributions.sum(axis=0))
+
+    def _blocks(self) -> list[Block]:
+        pair = np.argsort(-self.scores, kind="stable")[:2]
+        winner, rival = (shown_label(self.classes[column]) for column in pair)
+
+        def row(name: str, value: str, by_class: Floats) -> list[object]:
+            ours, theirs = by_class[pair].tolist()
+            return [name, Number(value), ours, theirs, Number(f"{ours - theirs:+z.3f}", bold=True)]
+
+        leads = self.contributions[:, pair[0]] - self.contributions[:, pair[1]]
+        strongest, rest = np.split(np.argsort(-np.abs(leads), kind="stable"), [MOST_TERMS_SHOWN])
+        rows = [row(self.bias_name, "", self.bias)]
+        for i in strongest:
+            value = shown_count(round(self.values[i], 3))
+            rows.append(row(self.terms[i], value, self.contributions[i]))
+        if len(rest):
+            rows.append(row(f"{len(rest)} other terms", "", self.contributions[rest].sum(axis=0)))
+        rows.append(row("total score", "", self.scores))
+        header = ["term", "value", winner, rival, f"lead for {winner}"]
+        return [Table(header, rows, f"Why {winner} and not {rival}", [self.note] * bool(self.note))]
+
+
+class LinearClassifier(Classifier):
+    """scores = X @ weights_ + bias_, where `weights_` has shape (features, classes)."""
+
+    weights_: Floats
+    bias_: Floats
+    _bias_name = "bias"
+
+    def _scores(self, X: Matrix) -> Floats:
+        return np.asarray(self._values(X) @ self.weights_ + self.bias_)
+
+    def _values(self, X: Matrix) -> Matrix:
+        """Return the numbers that multiply the weights."""
+        return X
+
+    def _keep(self, learned: Floats) -> None:
+        """Store weights whose last row is the bias.
+
+        With two classes only the difference of scores matters, so one column is learned and the
+        first class's score is fixed at zero.
+        """
+        if learned.shape[1] == 1:
+            learned = np.hstack([np.zeros_like(learned), learned])
+        self.weights_, self.bias_ = learned[:-1], learned[-1]
+
+    def explain(self, x: Matrix, feature_names: Sequence[str]) -> Evidence:
+        """Return what each feature adds to each class's score, for a matrix of one document."""
+        inputs.check_fitted(self, "weights_")
+        x = csr_array(self._values(inputs.as_matrix(x, self.n_features_in_)))
+        if x.shape[0] != 1:
+            raise ValueError(f"explain takes one document, not {x.shape[0]}. Pass X[[row]].")
+        inputs.check_same_length(feature_names=feature_names, columns=self.weights_)
+        row = x.toarray()[0]
+        columns = np.flatnonzero(row)
+        note = ""
+        if len(columns) == 0:
+            note = f"No term here is known, so the prediction comes from the {self._bias_name}."
+        terms = [str(feature_names[column]) for column in columns.tolist()]
+        contributions = row[columns, None] * self.weights_[columns]
+        return Evidence(
+            self.classes_, terms, row[columns], contributions, self.bias_, self._bias_name, note
+        )

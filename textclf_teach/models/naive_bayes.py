@@ -1,0 +1,102 @@
+"""Naive Bayes: score = ln P(class) + ln P(document | class), taking terms as independent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textclf_teach import inputs
+from textclf_teach.inputs import Floats, Ints, Matrix
+from textclf_teach.models.base import ProbabilisticClassifier
+from textclf_teach.models.linear import Evidence, LinearClassifier
+
+
+def totals_by_class(X: csr_array, y: Ints) -> Floats:
+    """Return each feature's total in each class, in shape (features, classes)."""
+    n_features, n_classes = X.shape[1], y.max() + 1
+    class_of_cell = np.repeat(y, np.diff(X.indptr))  # X.data holds the cells row by row
+    totals = np.bincount(X.indices * n_classes + class_of_cell, X.data, n_features * n_classes)
+    return np.asarray(totals, np.float64).reshape(n_features, n_classes)
+
+
+def log_prior(y: Ints) -> Floats:
+    """Return ln P(class): the log of each class's share of the documents."""
+    return np.log(np.bincount(y) / len(y))
+
+
+def log_likelihood(counts: Floats, alpha: float) -> Floats:
+    """Return ln P(term | class) = ln((count + alpha) / (class's total + alpha × vocabulary)).
+
+    >>> np.exp(log_likelihood(np.array([[2.0], [0.0]]), alpha=1)).ravel()
+    array([0.75, 0.25])
+    """
+    totals = counts.sum(axis=0) + alpha * len(counts)
+    with np.errstate(divide="ignore"):  # with alpha = 0, an unseen term has ln 0 = −∞
+        return np.asarray(np.log((counts + alpha) / np.where(totals > 0, totals, 1)))
+
+
+@dataclass(repr=False, eq=False)
+class NaiveBayes(LinearClassifier, ProbabilisticClassifier):
+    """Multinomial Naive Bayes: each class is a bag of terms that documents are drawn from.
+
+    alpha: a pretend count added to every term in every class, so that none is impossible.
+    After `fit`, `bias_` is ln P(class) and `weights_` is ln P(term | class).
+
+    >>> model = NaiveBayes(alpha=1).fit([[2, 0], [0, 2]], ["ham", "spam"])
+    >>> model.predict_proba([[0, 1]])
+    array([[0.25, 0.75]])
+    """
+
+    alpha: float = 1.0
+    _bias_name = "prior"
+
+    def _fit(self, X: Matrix, y: Ints) -> None:
+        inputs.check_number("alpha", self.alpha, 0)
+        self.bias_ = log_prior(y)
+        self.weights_ = log_likelihood(totals_by_class(self._values(X), y), self.alpha)
+
+    def _scores(self, X: Matrix) -> Floats:
+        scores = super()._scores(X)
+        if self.alpha == 0:  # every class can then be impossible, which leaves only the prior
+            scores[np.isneginf(scores).all(axis=1)] = self.bias_
+        return scores
+
+    def _values(self, X: Matrix) -> csr_array:
+        X = csr_array(X)
+        smallest = X.data.min(initial=1)
+        if smallest < 0:
+            raise ValueError(
+                "Naive Bayes reads features as counts, but some here are negative. "
+                "For LSA or embeddings, use LogisticRegression."
+            )
+        return X if smallest > 0 else X.multiply(X > 0)  # a stored 0 × −∞ would be NaN
+
+    def explain(self, x: Matrix, feature_names: Sequence[str]) -> Evidence:
+        """Return each term's count × ln P(term | class), for a matrix of one document."""
+        evidence = super().explain(x, feature_names)
+        if np.isneginf(evidence.scores).all():
+            note = "With alpha = 0 this text is impossible in every class, so the prior decides."
+            return replace(evidence, contributions=np.zeros_like(evidence.contributions), note=note)
+        return evidence
+
+
+@dataclass(repr=False, eq=False)
+class BernoulliNaiveBayes(LinearClassifier, ProbabilisticClassifier):
+    """Naive Bayes on presence: a term counts once, and its absence is evidence too.
+
+    With p = P(term is present | class), the score starts as if every term were absent, at
+    ln P(class) + Σ ln(1 − p). Each term that is present then swaps its ln(1 − p) for ln p.
+    """
+
+    alpha: float = 1.0
+    _bias_name = "prior, with every term absent"
+
+    def _fit(self, X: Matrix, y: Ints) -> None:
+        inputs.check_number("alpha", self.alpha, 0, exclusive=True)
+        p = (totals_by_class(self._values(X), y) + self.alpha) / (np.bincount(y) + 2 * self.alpha)
+        self.bias_ = log_prior(y) + np.log(1 - p).sum(axis=0)
+        self.weights_ = np.log(p) - np.log(1 - p)
+
+    def _values(self, X: Matrix) -> csr_array:
+        return csr_array(X > 0, dtype=np.float64)

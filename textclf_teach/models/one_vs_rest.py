@@ -1,0 +1,73 @@
+"""Multilabel classification: a separate yes-or-no classifier for each label."""
+
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
+from dataclasses import KW_ONLY, dataclass
+from itertools import compress
+from typing import Any, Self
+
+import numpy as np
+
+from textclf_teach import inputs
+from textclf_teach.estimator import Estimator
+from textclf_teach.inputs import Floats, Label, Matrix
+
+
+@dataclass(repr=False, eq=False)
+class OneVsRest(Estimator):
+    """Trains a copy of `model` for each label, and predicts every label that reaches its threshold.
+
+    A label's score is its probability if the model gives one, and its decision function if not.
+    thresholds: one number, or a dict by label. The default is 0.5 for probabilities, else 0.
+
+    >>> from textclf_teach import NaiveBayes
+    >>> model = OneVsRest(NaiveBayes()).fit([[3, 0], [0, 3]], [{"tax"}, {"law"}])
+    >>> model.predict([[2, 0]])
+    [frozenset({'tax'})]
+    """
+
+    model: Any
+    _: KW_ONLY
+    thresholds: float | Mapping[Label, float] | None = None
+
+    def fit(self, X: Matrix, labels: Iterable[Iterable[Label]]) -> Self:
+        """Learn from a matrix and one set of labels a document. `models_` maps label to model."""
+        X, sets = inputs.as_matrix(X), inputs.as_label_sets(labels)
+        inputs.check_same_length(X=range(X.shape[0]), labels=sets)
+        self.classes_ = inputs.sorted_labels(frozenset().union(*sets))
+        if not self.classes_:
+            raise ValueError("No training document has any label, so there is nothing to learn.")
+        self.n_features_in_ = X.shape[1]
+        self.models_ = {}
+        for label in self.classes_:
+            has_label = [label in labels for labels in sets]
+            if not all(has_label):  # a label that every document has needs no model
+                model = self.model() if isinstance(self.model, type) else deepcopy(self.model)
+                self.models_[label] = model.fit(X, has_label)
+        return self
+
+    def scores(self, X: Matrix) -> Floats:
+        """Return every label's score, in shape (documents, labels) and `classes_` order."""
+        inputs.check_fitted(self, "models_")
+        X = inputs.as_matrix(X, self.n_features_in_)
+        return np.column_stack([self._label_scores(label, X) for label in self.classes_])
+
+    def predict(self, X: Matrix) -> list[frozenset[Label]]:
+        """Return a set of labels, which may be empty, for each document."""
+        reached = self.scores(X) >= self._thresholds()
+        return [frozenset(compress(self.classes_, row)) for row in reached]
+
+    def _label_scores(self, label: Label, X: Matrix) -> Any:
+        if label not in self.models_:
+            return np.ones(X.shape[0])
+        if hasattr(self.model, "predict_proba"):
+            return self.models_[label].predict_proba(X)[:, 1]
+        return self.models_[label].decision_function(X)
+
+    def _thresholds(self) -> list[float]:
+        default = 0.5 if hasattr(self.model, "predict_proba") else 0.0
+        if not isinstance(self.thresholds, Mapping):
+            return [default if self.thresholds is None else self.thresholds]
+        for label in self.thresholds:
+            inputs.check_choice("A key of thresholds", label, self.classes_)
+        return [self.thresholds.get(label, default) for label in self.classes_]

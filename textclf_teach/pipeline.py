@@ -1,0 +1,84 @@
+"""The four stages in the order that keeps the final score honest."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from textclf_teach import inputs
+from textclf_teach.data.corpus import Corpus, check_corpus
+from textclf_teach.display import with_progress
+from textclf_teach.metrics.multilabel import confusion_of
+from textclf_teach.result import Result
+from textclf_teach.splitting.grouped import Groups, group_numbers
+from textclf_teach.splitting.splits import split
+from textclf_teach.validation import Grid, candidates_from, cross_validate, fresh
+
+
+def train_and_evaluate(
+    corpus: Corpus,
+    features: Any,
+    model: Any,
+    *,
+    grid: Grid | None = None,
+    ratios: Iterable[float] | None = None,
+    k: int | None = None,
+    groups: Groups = None,
+    seed: int = 0,
+    progress: bool = True,
+) -> Result:
+    """Split, fit features on train, choose a model by dev macro-F1, and test it once.
+
+    model: a class or an estimator, ours or scikit-learn's, or a list of them to choose from.
+    grid: the settings to try, as in {"alpha": [0.1, 1.0]}.
+    ratios: for train, dev and test. The default is the official split, or else 80/10/10.
+    k: choose by k-fold cross-validation on train and dev together, in place of dev.
+    """
+    # Split first, so that nothing learned below can depend on the test set.
+    train, dev, test = _three_parts(corpus, ratios, groups, seed)
+    if k is not None:
+        train, groups = _train_with_dev(corpus, train, dev, groups)
+
+    # Represent. The vocabulary and any weights come from train alone.
+    fitted = fresh(features, "transform")
+    X_train = fitted.fit_transform(train.texts, train.labels)
+
+    # Train every candidate, and judge it on documents that it was not trained on.
+    candidates = candidates_from(model, grid, corpus.multilabel)
+    X_dev = fitted.transform(dev.texts) if k is None else None
+    for each in with_progress(candidates, "Candidate", progress):
+        if k is None:
+            each.model.fit(X_train, train.labels)
+            each.matrices = [confusion_of(dev.labels, each.model.predict(X_dev), corpus.classes)]
+        else:
+            each.matrices = cross_validate(
+                train, features, each.model, k=k, groups=groups, seed=seed, progress=progress
+            ).matrices
+    best = max(candidates, key=lambda each: each.macro_f1)
+    if k is not None:
+        best.model.fit(X_train, train.labels)
+
+    # Evaluate. Every choice has been made, and this is the only use of the test set.
+    predicted = inputs.as_list(best.model.predict(fitted.transform(test.texts)), "predictions")
+    matrix = confusion_of(test.labels, predicted, corpus.classes)
+
+    parts = {"train": train, **({"dev": dev} if k is None else {}), "test": test}
+    return Result(fitted, best.model, best.params, candidates, parts, predicted, matrix)
+
+
+def _three_parts(
+    corpus: Corpus, ratios: Iterable[float] | None, groups: Groups, seed: int
+) -> tuple[Corpus, ...]:
+    check_corpus(corpus)
+    if ratios is None and groups is None and (official := corpus.official_split):
+        return official
+    parts = split(corpus, (0.8, 0.1, 0.1) if ratios is None else ratios, seed=seed, groups=groups)
+    if len(parts) != 3:
+        raise ValueError(f"ratios needs three shares, for train, dev and test, not {len(parts)}.")
+    return parts
+
+
+def _train_with_dev(
+    corpus: Corpus, train: Corpus, dev: Corpus, groups: Groups
+) -> tuple[Corpus, Groups]:
+    """Return train and dev as one corpus, and its documents' groups."""
+    rows = sorted(train.rows + dev.rows)
+    return corpus[rows], None if groups is None else group_numbers(groups, corpus)[rows]

@@ -1,0 +1,92 @@
+"""What `train_and_evaluate` returns: the chosen classifier, and the evidence about it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from textclf_teach import inputs
+from textclf_teach.data.corpus import Corpus
+from textclf_teach.display import (
+    Block,
+    Displayable,
+    Number,
+    Paragraph,
+    Table,
+    excerpt,
+    shown,
+    shown_label,
+)
+from textclf_teach.features.base import feature_names
+from textclf_teach.inputs import Label
+from textclf_teach.metrics.multilabel import AnyConfusion
+from textclf_teach.models.linear import Evidence, LinearClassifier
+from textclf_teach.models.one_vs_rest import OneVsRest
+from textclf_teach.validation import Candidate
+
+
+@dataclass(frozen=True, repr=False)
+class Result(Displayable):
+    """A trained classifier, how it was chosen, and how it did on the test set.
+
+    `parts` maps "train", "dev" and "test" to their corpora; with folds there is no "dev".
+    `predicted` holds the label given to each test document, and `test` is their matrix.
+    """
+
+    features: Any
+    model: Any
+    best_params: dict[str, Any]
+    candidates: list[Candidate]
+    parts: dict[str, Corpus]
+    predicted: list[Label]
+    test: AnyConfusion
+
+    def predict(self, texts: Iterable[str]) -> list[Label]:
+        """Return the label, or set of labels, for each new text."""
+        texts = inputs.as_texts(texts)
+        guesses = self.model.predict(self.features.transform(texts)) if texts else []
+        return inputs.as_list(guesses, "predictions")
+
+    def explain(self, text: str, label: Label = None) -> Evidence:
+        """Return a text's scores term by term. A multilabel model needs the label to explain."""
+        model = self.model
+        if isinstance(model, OneVsRest):
+            inputs.check_choice("label", label, model.models_)
+            model = model.models_[label]
+        if not isinstance(model, LinearClassifier):
+            raise TypeError(
+                f"{type(model).__name__} cannot be explained term by term. "
+                "This library's Naive Bayes models, LogisticRegression and LinearSVM can."
+            )
+        return model.explain(self.features.transform([text]), feature_names(self.features))
+
+    def mistakes(self, n: int = 10) -> Table:
+        """Return the first n test documents that were labelled wrongly."""
+        inputs.check_whole("n", n, 1)
+        rows = [
+            [shown_label(actual), shown_label(predicted), excerpt(text, 200)]
+            for (text, actual), predicted in zip(self.parts["test"], self.predicted, strict=True)
+            if predicted != actual
+        ]
+        title = f"Mistakes on the test set: {len(rows):,} of {len(self.predicted):,} documents"
+        notes = [f"The first {n} are shown."] * (len(rows) > n)
+        return Table(["actual", "predicted", "text"], rows[:n], title, notes)
+
+    def dev_table(self) -> Table:
+        """Return each candidate's macro-F1 on the documents that were used to choose."""
+        rows = []
+        for candidate in self.candidates:
+            chosen = candidate.model is self.model
+            score = Number(shown(candidate.macro_f1), bold=chosen)
+            rows.append([str(candidate), score, "chosen" * chosen])
+        folds = len(self.candidates[0].matrices)
+        title = "Choosing on dev" if "dev" in self.parts else f"Choosing on {folds} folds of train"
+        return Table(["candidate", "macro-F1", ""], rows, title)
+
+    def _blocks(self) -> list[Block]:
+        sizes = ", ".join(f"{len(part):,} {name}" for name, part in self.parts.items())
+        report = self.test.report()
+        return [
+            Paragraph(f"{self.parts['train'].source}: {sizes}. Features: {self.features!r}."),
+            self.dev_table(),
+            Table(report.header, report.rows, f"Test set, {report.title}", report.notes),
+        ]

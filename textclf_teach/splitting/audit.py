@@ -1,0 +1,109 @@
+"""Checking a split for the leaks that can be seen in the data."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from textclf_teach import inputs
+from textclf_teach.data.corpus import PART_NAMES, Corpus, check_corpus
+from textclf_teach.display import Block, Displayable, Table, excerpt, listed
+from textclf_teach.inputs import Label
+from textclf_teach.splitting.duplicates import duplicate_groups, near_duplicate_groups
+
+ByPart = dict[str, list[Label]]
+
+
+@dataclass(frozen=True, repr=False)
+class Audit(Displayable):
+    """What `audit` found. Each dictionary maps a part's name to a list."""
+
+    duplicates: ByPart  # texts that are also in an earlier part
+    near_duplicates: ByPart  # other texts that have a near copy in an earlier part
+    shared_groups: ByPart  # groups that are also in an earlier part
+    missing_classes: ByPart
+    conflicts: list[str]  # texts whose copies have different labels, in any part
+
+    @property
+    def clean(self) -> bool:
+        """Whether nothing was found."""
+        return not any(found for _, found, _ in self._findings())
+
+    def _findings(self) -> list[tuple[str, list[Label], str]]:
+        checks = [
+            ("copies of an earlier part's texts", self.duplicates, 'groups="duplicates"'),
+            ("near copies of them", self.near_duplicates, 'groups="near-duplicates"'),
+            ("groups shared with an earlier part", self.shared_groups, "groups="),
+            ("classes missing", self.missing_classes, "stratify=True, or more documents"),
+        ]
+        return [
+            (f"{part}: {check}", found, f"Split with {remedy}.")
+            for check, by_part, remedy in checks
+            for part, found in by_part.items()
+        ] + [("texts with conflicting labels", self.conflicts, "Decide which label is right.")]
+
+    def _blocks(self) -> list[Block]:
+        findings = self._findings()
+        rows = [[name, len(found), excerpt(listed(found[:1]))] for name, found, _ in findings]
+        notes = list(dict.fromkeys(remedy for _, found, remedy in findings if found))
+        title = "Audit: nothing found" if self.clean else "Audit"
+        return [Table(["check", "found", "for example"], rows, title, notes)]
+
+
+def audit(*parts: Corpus, groups: Iterable[Label] | None = None) -> Audit:
+    """Return what leaks from train into the later parts, and from dev into test.
+
+    `groups` has an entry for each document of the corpus that the parts were split from.
+    Copies are matched whatever their case and spacing.
+
+    >>> train, test = Corpus(["call me", "win"], ["ham", "spam"]), Corpus(["Call me"], ["ham"])
+    >>> audit(train, test).duplicates, audit(train, test).missing_classes
+    ({'test': ['Call me']}, {'train': [], 'test': ['spam']})
+    """
+    if not 1 <= len(parts) <= len(PART_NAMES):
+        raise ValueError("Pass (corpus), (train, test) or (train, dev, test) to audit.")
+    for part in parts:
+        check_corpus(part)
+    names = [["corpus"], ["train", "test"], list(PART_NAMES)][len(parts) - 1]
+    bounds = dict(zip(names, pairwise(accumulate(map(len, parts), initial=0)), strict=True))
+    texts = [text for part in parts for text in part.texts]
+
+    def seen_earlier(keys: Sequence[Label]) -> dict[str, list[int]]:
+        earlier = {name: set(keys[:start]) for name, (start, _) in bounds.items()}
+        return {n: [row for row in range(*bounds[n]) if keys[row] in earlier[n]] for n in names[1:]}
+
+    first_copy = duplicate_groups(texts)
+    exact = seen_earlier(first_copy)
+    near = seen_earlier(near_duplicate_groups(texts)) if exact else {}
+    near = {name: sorted(set(rows) - set(exact[name])) for name, rows in near.items()}
+    group_of = [] if groups is None else _groups_in_order(groups, parts)
+    shared = seen_earlier(group_of) if group_of else {}
+
+    labels_of = defaultdict(set)
+    for row, label in zip(first_copy, (x for part in parts for x in part.labels), strict=True):
+        labels_of[row].add(label)
+    classes = {label for part in parts for label in part.classes}
+    return Audit(
+        duplicates={name: [texts[row] for row in rows] for name, rows in exact.items()},
+        near_duplicates={name: [texts[row] for row in rows] for name, rows in near.items()},
+        shared_groups={
+            name: inputs.sorted_labels(group_of[row] for row in rows)
+            for name, rows in shared.items()
+        },
+        missing_classes={
+            name: inputs.sorted_labels(classes - set(part.classes))
+            for name, part in zip(names, parts, strict=True)
+        },
+        conflicts=[texts[row] for row, labels in labels_of.items() if len(labels) > 1],
+    )
+
+
+def _groups_in_order(groups: Iterable[Label], parts: Sequence[Corpus]) -> list[Label]:
+    groups = inputs.as_labels(groups, "groups")
+    rows = [row for part in parts for row in part.rows]
+    if len(set(rows)) < len(rows) or max(rows) >= len(groups):
+        raise ValueError(
+            "groups needs one entry for each document of the corpus that was split, "
+            "and the parts must all come from that one split."
+        )
+    return [groups[row] for row in rows]

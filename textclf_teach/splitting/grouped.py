@@ -1,0 +1,54 @@
+"""Splitting when some documents must stay together: one author's, or one text's copies."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.random import Generator
+from scipy.sparse import csr_array
+
+from textclf_teach import inputs
+from textclf_teach.data.corpus import Corpus
+from textclf_teach.inputs import Floats, Ints, Label
+from textclf_teach.splitting.duplicates import duplicate_groups, near_duplicate_groups
+
+Groups = Iterable[Label] | str | None
+
+GROUPS_BY_NAME = {"duplicates": duplicate_groups, "near-duplicates": near_duplicate_groups}
+
+
+def group_numbers(groups: Iterable[Label] | str, corpus: Corpus) -> Ints:
+    """Return each document's group as a number from 0."""
+    if isinstance(groups, str):
+        inputs.check_choice("groups, unless it is a list,", groups, GROUPS_BY_NAME)
+        groups = GROUPS_BY_NAME[groups](corpus.texts)
+    groups = inputs.as_labels(groups, "groups")
+    inputs.check_same_length(corpus=corpus, groups=groups)
+    return inputs.class_numbers(groups)[1]
+
+
+def grouped_parts(Y: csr_array, groups: Ints, ratios: Floats, rng: Generator) -> Ints:
+    """Place whole groups, large ones first, each in the part that is least full of its classes.
+
+    Y has shape (documents, classes), with a 1 where a document has a class.
+    """
+    membership = csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))))
+    contents, sizes = membership @ Y, np.bincount(groups)
+    if len(sizes) < len(ratios):
+        raise ValueError(
+            f"{len(ratios)} parts need at least {len(ratios)} groups, but there are {len(sizes)}."
+        )
+    class_quotas, size_quotas = np.outer(ratios, Y.sum(axis=0)), ratios * len(groups)
+    class_totals, size_totals = np.zeros_like(class_quotas), np.zeros_like(size_quotas)
+    part_of_group = np.empty_like(sizes)
+    roughly_largest_first = np.argsort(-sizes * rng.uniform(0.5, 1, len(sizes)))  # seeds differ
+    for n_placed, group in enumerate(roughly_largest_first):
+        cells = slice(contents.indptr[group], contents.indptr[group + 1])
+        classes, counts = contents.indices[cells], contents.data[cells]
+        class_fill = (class_totals[:, classes] + counts / 2) / class_quotas[:, classes]
+        fill = class_fill @ counts / sizes[group] + (size_totals + sizes[group] / 2) / size_quotas
+        if len(sizes) - n_placed == (size_totals == 0).sum():
+            fill[size_totals > 0] = np.inf  # the last groups go to the parts that are still empty
+        part = part_of_group[group] = fill.argmin()
+        class_totals[part, classes] += counts
+        size_totals[part] += sizes[group]
+    return part_of_group[groups]
