@@ -1,0 +1,60 @@
+"""Scoring a learner's own exercise notebooks, for `textclf check`."""
+
+from pathlib import Path
+
+from textclf_teach.course.folder import DEFAULT_FOLDER, course_files
+from textclf_teach.display import Number, Table
+from textclf_teach.grading.batch import Grades
+from textclf_teach.grading.marking import NOT_ATTEMPTED, RIGHT, WRONG
+from textclf_teach.grading.notebooks import Assignment, read_assignment
+from textclf_teach.grading.submissions import Submission
+
+SIGNS = {RIGHT: "✓", WRONG: "✗", NOT_ATTEMPTED: "○"}
+
+
+def find_exercises(path: Path | None) -> dict[Submission, Assignment]:
+    """Return the notebook at the path, or the exercises in that folder or the usual ones."""
+    if path is not None and not path.exists():
+        raise FileNotFoundError(f"There is no notebook or folder at {path}.")
+    folders = [DEFAULT_FOLDER, Path()] if path is None else [path]
+    places = [place for folder in folders for place in (folder / "exercises", folder)]
+    found = next((files for place in places if (files := sorted(place.glob("*.ipynb")))), [])
+    notebooks = [path] if path is not None and path.is_file() else found
+    exercises = {}
+    for notebook in notebooks:
+        try:
+            assignment = read_assignment(notebook)
+        except ValueError:
+            original = course_files() / "exercises" / notebook.name
+            if original.is_file():  # damaged, and the table should say so
+                assignment = read_assignment(original)
+            elif len(notebooks) == 1:
+                raise
+            else:  # the learner's scratch notebook
+                continue
+        exercises[Submission(notebook.stem, "", str(notebook), notebook.read_bytes)] = assignment
+    if not exercises:
+        raise FileNotFoundError(
+            f"There are no exercises in {path or 'this folder'}. Name the course's folder, "
+            "or make one with `textclf start`."
+        )
+    return exercises
+
+
+def progress_table(exercises: dict[Submission, Assignment], grades: Grades) -> Table:
+    """Return a row for each exercise, with a sign for each question and what to do next."""
+    rows = []
+    for submission, assignment in exercises.items():
+        graded = grades[submission]
+        signs = " ".join(SIGNS[verdict.status] for verdict in graded.verdicts.values())
+        todo = [name for name, verdict in graded.verdicts.items() if verdict.status != RIGHT]
+        points = Number(f"{graded.score:g} / {assignment.max_score:g}")
+        rows.append([submission.student, signs, points, graded.problem or (todo or ["done"])[0]])
+    statuses = [
+        verdict.status for graded in grades.values() for verdict in graded.verdicts.values()
+    ]
+    n_questions = sum(len(assignment.questions) for assignment in exercises.values())
+    title = f"{statuses.count(RIGHT)} of {n_questions} questions right"
+    key = "   ".join(f"{sign} {status}" for status, sign in SIGNS.items())
+    notes = [key, "These are the notebooks as last saved."]
+    return Table(["exercise", "questions", "points", "next"], rows, title, notes)

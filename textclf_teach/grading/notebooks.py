@@ -1,0 +1,69 @@
+"""Reading notebooks, and finding the questions that one refers to."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from textclf_teach.grading.question import Question, load_questions
+
+FORMAT = 1  # of the "textclf" metadata in released notebooks, and of released question files
+LOAD_CHECKS = re.compile(r"""^[^#\n]*load_checks\(\s*["']([^"']+)["']""", re.MULTILINE)
+
+
+def parse_notebook(content: bytes) -> dict[str, Any]:
+    """Return a notebook with each source as one string. Only what is needed here must be valid."""
+    try:
+        notebook: dict[str, Any] = json.loads(content)
+        for cell in notebook["cells"]:
+            cell["source"], cell["cell_type"] = "".join(cell["source"]), str(cell["cell_type"])
+    except (KeyError, RecursionError, TypeError, ValueError):
+        raise ValueError("the file is damaged, or is not a Jupyter notebook") from None
+    return notebook
+
+
+def code_cells(notebook: dict[str, Any]) -> dict[int, str]:
+    """Return the code by cell number, counting every cell from 1 as JupyterLab does."""
+    return {
+        number: cell["source"]
+        for number, cell in enumerate(notebook["cells"], start=1)
+        if cell["cell_type"] == "code" and cell["source"].strip()
+    }
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """A notebook and its questions. `reference` is what the notebook passes to `load_checks`."""
+
+    path: Path
+    notebook: dict[str, Any]
+    reference: str
+    questions: dict[str, Question]
+
+    @property
+    def max_score(self) -> float:
+        """The points of all the questions."""
+        return sum(question.points for question in self.questions.values())
+
+
+def read_assignment(path: Path) -> Assignment:
+    """Return a notebook with its questions. This runs their file, so never pass a submission."""
+    if not path.is_file():
+        raise FileNotFoundError(f"There is no notebook at {path}.")
+    try:
+        notebook = parse_notebook(path.read_bytes())
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}.") from None
+    stamp = notebook.get("metadata", {}).get("textclf", {})
+    if stamp.get("format", FORMAT) > FORMAT:
+        raise ValueError(f"{path} was made by a newer textclf_teach. Upgrade to open it.")
+    found = LOAD_CHECKS.search("\n".join(code_cells(notebook).values()))
+    reference = found[1] if found else stamp.get("questions")
+    if not reference:
+        raise ValueError(f'{path} names no questions: no cell calls load_checks("...").')
+    try:
+        questions = load_questions(reference, path.parent)
+    except (ImportError, NameError, SyntaxError, TypeError) as error:
+        raise ValueError(f"{reference} does not load. {type(error).__name__}: {error}") from error
+    return Assignment(path, notebook, reference, questions)

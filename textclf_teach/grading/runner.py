@@ -1,0 +1,142 @@
+"""Grading one notebook: run its cells, ask for each answer, and mark what comes back."""
+
+import json
+import re
+import tempfile
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+from textclf_teach.grading.answers import Result
+from textclf_teach.grading.inside import MOST_PRINTED, PRINTED_FILE, TRUNCATED
+from textclf_teach.grading.kernel import Kernel, Limits
+from textclf_teach.grading.marking import NOT_ATTEMPTED, WRONG, Verdict, mark
+from textclf_teach.grading.notebooks import Assignment, code_cells, parse_notebook
+from textclf_teach.grading.plain import decode
+from textclf_teach.grading.question import Question
+
+LARGEST_REPLY = 5 * 10**6
+
+
+@dataclass(frozen=True)
+class Graded:
+    """A verdict for each question or, in `problem`, why there can be none."""
+
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    printed: str = ""
+    problem: str = ""
+
+    @property
+    def score(self) -> float:
+        """The points earned."""
+        return round(sum(verdict.score for verdict in self.verdicts.values()), 2)
+
+
+class _Session:
+    """A notebook's state in a kernel. If the kernel dies, the cells that worked are run again."""
+
+    def __init__(self, folder: Path, limits: Limits, cancel: Event) -> None:
+        self.folder, self.limits, self.cancel = folder, limits, cancel
+        self.history: list[str] = []
+        self.kernel = Kernel(folder, limits, cancel)
+
+    def run(self, code: str, remember: bool = False) -> str:
+        while not self.kernel.alive:
+            self.kernel = Kernel(self.folder, self.limits, self.cancel)
+            for earlier in self.history:
+                self.kernel.run(earlier)
+                if not self.kernel.alive:
+                    self.history.remove(earlier)
+                    break
+        fault = self.kernel.run(code)
+        if remember and self.kernel.alive and not fault.startswith("ran for"):
+            self.history.append(code)
+        return fault
+
+    def ask(self, question: Question, cases: list[Any]) -> list[Result] | str:
+        """Return the answer's results, or what it did in place of giving any."""
+        reply = self.folder / ".reply.json"
+        reply.unlink(missing_ok=True)
+        request = json.dumps([question.id, cases, question.from_scratch, str(reply)])
+        respond = "__import__('textclf_teach.grading.answers').grading.answers.respond"
+        if fault := self.run(f"{respond}(get_ipython().user_ns, {request!r})"):
+            return "failed while it was being checked" if fault.startswith("raised") else fault
+        try:
+            return _checked(json.loads(_start_of(reply, LARGEST_REPLY)), max(1, len(cases)))
+        except (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError):
+            return "gave an answer that is too large, or that cannot be read"
+
+
+def _start_of(path: Path, size: int) -> str:
+    if path.is_symlink() or not path.is_file():
+        return ""
+    with path.open(encoding="utf-8", errors="replace") as file:
+        return file.read(size)
+
+
+def _checked(results: Any, expected_length: int) -> list[Result]:
+    """Return a kernel's reply if it has the right form. A student's code may have written it."""
+    if not isinstance(results, list) or len(results) not in (0, expected_length):
+        raise ValueError
+    for result in results:
+        if "error" in result:
+            result.update(error=f"{result['error']} "[:80].strip() or "Error")
+            result.update(message=str(result["message"])[:500])
+        else:
+            json.dumps(result["value"], indent=0)  # refuses nesting too deep to compare
+            decode(result["value"])
+    return results
+
+
+def grade_notebook(
+    content: bytes,
+    assignment: Assignment,
+    limits: Limits,
+    seed: int | None = None,
+    cancel: Event | None = None,
+) -> Graded:
+    """Return the verdicts on a notebook. With a seed, functions also meet fresh, hidden inputs."""
+    try:
+        cells = code_cells(parse_notebook(content))
+    except ValueError as error:
+        return Graded(problem=str(error))
+    with tempfile.TemporaryDirectory(prefix="textclf-", ignore_cleanup_errors=True) as folder:
+        session = _Session(Path(folder), limits, cancel or Event())
+        try:
+            faults = {number: session.run(code, remember=True) for number, code in cells.items()}
+            faults = {n: f for n, f in faults.items() if f and "NotImplementedError" not in f}
+            printed = _start_of(Path(folder, PRINTED_FILE), MOST_PRINTED + len(TRUNCATED))
+            verdicts = {
+                name: _with_cause(_verdict(session, question, seed), name, cells, faults)
+                for name, question in assignment.questions.items()
+            }
+        finally:
+            session.kernel.close()
+    return Graded(verdicts, [f"Cell {n} {fault}." for n, fault in faults.items()], printed)
+
+
+def _verdict(session: _Session, question: Question, seed: int | None) -> Verdict:
+    visible = question.cases()
+    hidden = [] if seed is None else [c for c in question.cases(seed) if c not in visible]
+    results = session.ask(question, visible)
+    if results and hidden and not isinstance(results, str):
+        # Asked apart, so that no visible result can carry a hidden input into the feedback.
+        more = session.ask(question, hidden) or "was not written for fresh inputs"
+        results = more if isinstance(more, str) else results + more
+    if isinstance(results, str):
+        return Verdict(WRONG, 0, f"`{question.id}` {results}.")
+    return mark(question, results, visible, hidden)
+
+
+def _with_cause(
+    verdict: Verdict, name: str, cells: dict[int, str], faults: dict[int, str]
+) -> Verdict:
+    """Return the verdict, but not "not attempted" if the cell that holds the answer failed."""
+    defines = re.compile(rf"^\s*(def\s+{name}\b|{name}\s*=)", re.MULTILINE)
+    failed = [number for number in faults if defines.search(cells[number])]
+    if verdict.status != NOT_ATTEMPTED or not failed:
+        return verdict
+    cause = f"`{name}` was never defined, because cell {failed[-1]} {faults[failed[-1]]}."
+    return replace(verdict, status=WRONG, feedback=cause)

@@ -1,0 +1,140 @@
+"""Finding each student's notebook in a folder, or in a Canvas or Moodle download.
+
+Nothing is unpacked to disk, so the name of a zip entry cannot place a file anywhere.
+"""
+
+import re
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+LARGEST_NOTEBOOK = 100 * 10**6
+LARGEST_ARCHIVE = 5 * 10**9  # unpacked
+MOST_FILES = 50_000
+
+MOODLE = re.compile(r"(?P<name>[^/]*?)_(?P<id>\d+)_assignsubmission_(file|onlinetext)")
+CANVAS = re.compile(r"(?P<name>[^_]+?)(_LATE|_late)?_(?P<id>\d+)_(?P<upload>\d+)_.")
+CANVAS_ANONYMOUS = re.compile(r"(LATE_)?(?P<name>anon_[A-Za-z0-9]+)")
+
+
+@dataclass(frozen=True)
+class Submission:
+    """One student's work. `read` raises ValueError, with the reason, if there is no notebook."""
+
+    student: str
+    lms_id: str
+    file: str
+    read: Callable[[], bytes]
+
+
+def find_submissions(path: Path, notebook_name: str, ignore: Path) -> list[Submission]:
+    """Return one submission a student, in order of name. `ignore` is the folder for results."""
+    if not path.exists():
+        raise FileNotFoundError(f"There is no folder or zip at {path}.")
+    if ignore.resolve() == path.resolve():
+        raise ValueError("--out must be another folder than the submissions'.")
+    files = _folder_files(path, ignore.resolve()) if path.is_dir() else _zip_files(path)
+    names = [name for name in sorted(files) if not _is_clutter(name)]
+    by_student = defaultdict(list)
+    wrapper = _wrapper(names, notebook_name)
+    for name in names:
+        if owner := _student_of(name.removeprefix(wrapper)):
+            by_student[owner].append(name)
+    if not any(name.lower().endswith(".ipynb") for name in names):
+        raise ValueError(f"There are no .ipynb files in {path}.")
+    namesakes = [name for name, _ in by_student]
+    submissions = []
+    for (name, lms_id), own in sorted(by_student.items()):
+        student = f"{name} ({lms_id})" if namesakes.count(name) > 1 and lms_id else name
+        try:
+            file = _the_notebook(own, notebook_name)
+            submissions.append(Submission(student, lms_id, file, files[file]))
+        except ValueError as error:
+            submissions.append(Submission(student, lms_id, own[0], partial(_refuse, str(error))))
+    return submissions
+
+
+def _refuse(reason: str) -> bytes:
+    raise ValueError(reason)
+
+
+def _is_clutter(name: str) -> bool:
+    hidden = (part[0] == "." and part != ".." for part in PurePosixPath(name).parts)
+    return any(hidden) or name.startswith("__MACOSX/")
+
+
+def _wrapper(names: list[str], notebook_name: str) -> str:
+    """Return the one folder that holds everything, if there is one and it is not a student's."""
+    tops = {name.partition("/")[0] + "/" * ("/" in name) for name in names}
+    if len(tops) != 1 or not (top := tops.pop()).endswith("/") or MOODLE.match(top):
+        return ""
+    return "" if top + notebook_name in names else top
+
+
+def _student_of(name: str) -> tuple[str, str] | None:
+    """Return the student's name and LMS id, or None for a loose file that is not a notebook."""
+    top, in_folder, _ = name.lstrip("./").partition("/")
+    if found := MOODLE.match(top) or CANVAS.match(top):
+        return found["name"], found["id"]
+    if found := CANVAS_ANONYMOUS.match(top):
+        return found["name"], ""
+    if in_folder:
+        return top, ""
+    return (top[: -len(".ipynb")], "") if top.lower().endswith(".ipynb") else None
+
+
+def _the_notebook(names: list[str], notebook_name: str) -> str:
+    """Return the student's only notebook, or the one named like the assignment."""
+    notebooks = [name for name in names if name.lower().endswith(".ipynb")]
+    if not notebooks:
+        raise ValueError(f"no .ipynb file was handed in, only {PurePosixPath(names[0]).name}")
+    stem = notebook_name.removesuffix(".ipynb")
+    exact = [name for name in notebooks if name.endswith(notebook_name)]
+    similar = [name for name in notebooks if stem in name] or notebooks
+    uploads = {n: int(found["upload"]) for n in similar if (found := CANVAS.match(Path(n).name))}
+    if len(uploads) == len(similar):
+        return max(uploads, key=uploads.__getitem__)  # Canvas numbers its uploads in order
+    if len(choices := exact or similar) > 1:
+        raise ValueError(f"there are several notebooks; keep one of {', '.join(choices)}")
+    return choices[0]
+
+
+def _folder_files(folder: Path, ignore: Path) -> dict[str, Callable[[], bytes]]:
+    def read(path: Path) -> bytes:
+        if path.stat().st_size > LARGEST_NOTEBOOK:
+            _refuse(f"the notebook is larger than {LARGEST_NOTEBOOK // 10**6} MB")
+        return path.read_bytes()
+
+    paths = [path for path in folder.rglob("*") if path.is_file()]
+    if folder.resolve() in ignore.parents:
+        paths = [path for path in paths if ignore not in path.resolve().parents]
+    return {path.relative_to(folder).as_posix(): partial(read, path) for path in paths}
+
+
+def _zip_files(path: Path) -> dict[str, Callable[[], bytes]]:
+    def read(entry: zipfile.ZipInfo) -> bytes:
+        if entry.file_size > LARGEST_NOTEBOOK:
+            _refuse(f"the notebook is larger than {LARGEST_NOTEBOOK // 10**6} MB")
+        try:
+            with zipfile.ZipFile(path) as archive, archive.open(entry) as file:
+                return file.read(LARGEST_NOTEBOOK)
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+            return _refuse("its entry in the zip is damaged or encrypted")
+
+    if path.suffix.lower() == ".ipynb":
+        return {path.name: path.read_bytes}
+    try:
+        with zipfile.ZipFile(path) as archive:
+            entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+    except zipfile.BadZipFile:
+        raise ValueError(f"{path} is not a folder, a notebook or a whole zip file.") from None
+    if len(entries) > MOST_FILES or sum(entry.file_size for entry in entries) > LARGEST_ARCHIVE:
+        raise ValueError(
+            f"{path} is too large: the limits are {MOST_FILES:,} files and "
+            f"{LARGEST_ARCHIVE // 10**9} GB unpacked. Grade it in parts."
+        )
+    return {entry.filename.replace("\\", "/"): partial(read, entry) for entry in entries}
