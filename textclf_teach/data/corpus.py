@@ -156,6 +156,12 @@ class Corpus(Displayable):
         return [Table(["class", "documents", "share"], rows, title, self.source.small_print())]
 
 
+def part_names(n_parts: int) -> list[str]:
+    """Return what to call the parts of a split."""
+    usual = {1: ["corpus"], 2: ["train", "test"], 3: list(PART_NAMES)}
+    return usual.get(n_parts) or [f"part {number + 1}" for number in range(n_parts)]
+
+
 def check_corpus(corpus: object) -> None:
     """Raise unless this is a Corpus with documents in it."""
     if not isinstance(corpus, Corpus):
