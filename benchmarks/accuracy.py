@@ -11,8 +11,8 @@ def main() -> None:
     clinc = tc.load("clinc150")
     in_scope = clinc[[label != "oos" for label in clinc.labels]]
     both = tc.Joined(
-        word=tc.TfIdf(ngrams=(1, 2), sublinear=True),
-        character=tc.TfIdf(unit="character", ngrams=(2, 5), sublinear=True),
+        word=tc.TfIdf(ngrams=(1, 2), sublinear=True, formula="sklearn"),
+        character=tc.TfIdf(unit="character", ngrams=(2, 5), sublinear=True, formula="sklearn"),
     )
     set_ups = [
         ("The paper's SVM", "91.0 ± 0.5", clinc, tc.BagOfWords(binary=True), tc.LinearSVM, [1]),

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import warnings
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from measure import Job, interleaved, peak_megabytes, print_header, print_row, synthetic_corpus
@@ -54,7 +55,7 @@ def softmax(corpus: tc.Corpus) -> Race:
     for tolerance in 10.0 ** -np.arange(3, 12, 0.5):
         ours = tc.LogisticRegression(C=20, tolerance=tolerance)
         if ours.fit(X, corpus.labels).loss_curve_[-1] <= goal:
-            return lambda: ours.fit(X, corpus.labels), lambda: peer.fit(X, corpus.labels)
+            return partial(ours.fit, X, corpus.labels), partial(peer.fit, X, corpus.labels)
     raise AssertionError("scikit-learn's objective was not reached")
 
 

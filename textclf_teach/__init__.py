@@ -1,11 +1,15 @@
 """Build text classifiers and judge them honestly. Start reading at `pipeline.py`.
 
-The names in `__all__` are the public ones.
+The public names are those in `__all__` here, and in `plots`, `widgets` and `grading`.
 """
+
+from importlib import import_module
+from types import ModuleType
 
 from textclf_teach import examples
 from textclf_teach.data.corpus import Corpus
 from textclf_teach.data.named import load
+from textclf_teach.data.reader import read_corpus
 from textclf_teach.features.bag_of_words import BagOfWords
 from textclf_teach.features.encoder import SentenceEncoder
 from textclf_teach.features.joined import Joined
@@ -70,6 +74,7 @@ __all__ = [
     "mcnemar",
     "paired_bootstrap",
     "pr_curve",
+    "read_corpus",
     "roc_curve",
     "split",
     "threshold_under_fpr",
@@ -77,3 +82,10 @@ __all__ = [
     "train_and_evaluate",
     "wilson_interval",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Import `plots` and `widgets` on first use, because their libraries are slow to load."""
+    if name in ("plots", "widgets"):
+        return import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

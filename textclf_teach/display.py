@@ -5,6 +5,7 @@ jinja2 and rich are imported on first use, which keeps `import textclf_teach` qu
 
 import re
 import sys
+import textwrap
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,10 @@ Item = TypeVar("Item")
 CONTROL_CHARACTER = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 QUIET_SECONDS = 2.0
 
+# Okabe and Ito's colour-blind-safe palette. The four outcomes keep their colours everywhere.
+OUTCOME_COLOURS = {"tp": "#0072b2", "fp": "#e69f00", "fn": "#cc79a7", "tn": "#009e73"}
+SERIES_COLOURS = ["#56b4e9", "#d55e00", "#777777", "#0072b2", "#e69f00", "#009e73", "#cc79a7"]
+
 
 @cache
 def _templates() -> "Environment":
@@ -32,7 +37,8 @@ def _templates() -> "Environment":
         lstrip_blocks=True,
         undefined=StrictUndefined,
     )
-    environment.filters["shown"] = shown
+    environment.filters.update(shown=shown, excerpt=excerpt)
+    environment.globals.update(outcome_colours=OUTCOME_COLOURS, series_colours=SERIES_COLOURS)
     return environment
 
 
@@ -88,6 +94,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{ending}"
 
 
+def _wrapped(text: str) -> str:
+    return textwrap.fill(shown(text), 100, break_long_words=False, break_on_hyphens=False)
+
+
 class Displayable:
     """Anything that shows itself, in a terminal or a notebook, as a series of blocks."""
 
@@ -121,7 +131,7 @@ class Paragraph(Block):
     kind = "paragraph"
 
     def _text(self) -> str:
-        return shown(self.text)
+        return _wrapped(self.text)
 
 
 @dataclass(frozen=True, repr=False)
@@ -183,7 +193,7 @@ class Table(Block):
             return padding + cell if numeric[column] else cell + padding
 
         lines = ["  ".join(map(padded, row, range(len(row)))).rstrip() for row in grid]
-        return "\n".join(filter(None, [shown(self.title), *lines, *map(shown, self.notes)]))
+        return "\n".join(filter(None, [shown(self.title), *lines, *map(_wrapped, self.notes)]))
 
 
 def with_progress(items: Sequence[Item], verb: str, enabled: bool) -> Iterator[Item]:

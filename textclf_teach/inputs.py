@@ -59,6 +59,13 @@ def as_labels(labels: Iterable[Label], name: str = "labels") -> list[Label]:
     return labels if plain else [_as_label(label, name, row) for row, label in enumerate(labels)]
 
 
+def as_label_array(labels: Iterable[Label], name: str) -> NDArray[Any]:
+    """Return the labels as an array. An array of whole numbers cannot hold a bad one."""
+    if isinstance(labels, np.ndarray) and labels.ndim == 1 and labels.dtype.kind in "biu":
+        return labels
+    return np.array(as_labels(labels, name), dtype=object)
+
+
 def _as_label(label: object, name: str, row: int) -> Label:
     label = label.item() if isinstance(label, np.generic) else label
     if isinstance(label, LABEL_COLLECTIONS):

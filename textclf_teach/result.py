@@ -1,7 +1,9 @@
 """What `train_and_evaluate` returns: the chosen classifier, and the evidence about it."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 from textclf_teach import inputs
@@ -12,6 +14,7 @@ from textclf_teach.display import (
     Number,
     Paragraph,
     Table,
+    counted,
     excerpt,
     shown,
     shown_label,
@@ -22,6 +25,21 @@ from textclf_teach.metrics.multilabel import AnyConfusion
 from textclf_teach.models.linear import Evidence, LinearClassifier
 from textclf_teach.models.one_vs_rest import OneVsRest
 from textclf_teach.validation import Candidate
+
+
+def mistakes_table(test: Corpus, predicted: list[Label], n: int, length: int = 200) -> Table:
+    """Return n mistakes, taking each kind of mistake in turn so that no kind hides the others."""
+    inputs.check_whole("n", n, 1)
+    by_kind = defaultdict(list)
+    for (text, actual), guess in zip(test, predicted, strict=True):
+        if guess != actual:
+            row = [shown_label(actual), shown_label(guess), excerpt(text, length)]
+            by_kind[actual, guess].append(row)
+    kinds = sorted(by_kind.values(), key=len, reverse=True)
+    rows = [row for turn in zip_longest(*kinds) for row in turn if row]
+    title = f"{counted(len(rows), 'mistake')} in {counted(len(test), 'document')}"
+    notes = [f"Showing {n}, from the commonest kinds."] * (len(rows) > n)
+    return Table(["actual", "predicted", "text"], rows[:n], title, notes)
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,16 +78,8 @@ class Result(Displayable):
         return model.explain(self.features.transform([text]), feature_names(self.features))
 
     def mistakes(self, n: int = 10) -> Table:
-        """Return the first n test documents that were labelled wrongly."""
-        inputs.check_whole("n", n, 1)
-        rows = [
-            [shown_label(actual), shown_label(predicted), excerpt(text, 200)]
-            for (text, actual), predicted in zip(self.parts["test"], self.predicted, strict=True)
-            if predicted != actual
-        ]
-        title = f"Mistakes on the test set: {len(rows):,} of {len(self.predicted):,} documents"
-        notes = [f"The first {n} are shown."] * (len(rows) > n)
-        return Table(["actual", "predicted", "text"], rows[:n], title, notes)
+        """Return up to n test documents that were labelled wrongly."""
+        return mistakes_table(self.parts["test"], self.predicted, n)
 
     def dev_table(self) -> Table:
         """Return each candidate's macro-F1 on the documents that were used to choose."""

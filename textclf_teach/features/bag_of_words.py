@@ -42,7 +42,7 @@ class BagOfWords(Features):
     """One column for each term of the training texts, holding how often the term occurs.
 
     ngrams: the shortest and longest run of units that makes a term.
-    unit: "word", or "character" for misspellings and for scripts without spaces.
+    unit: "word", or "character" (within words) for misspellings and for scripts without spaces.
     binary: record only whether a term occurs.
     min_df, max_df: keep terms found in at least, and at most, this many documents.
         A float is a share of the documents.
@@ -66,8 +66,8 @@ class BagOfWords(Features):
             return self.tokenizer(text)
         sizes = range(self.ngrams[0], self.ngrams[1] + 1)
         if self.unit == "character":
-            padded = " ".join(["", *normalize(text).split(), ""])
-            return [term for n in sizes for term in character_ngrams(padded, n)]
+            words = [f" {word} " for word in normalize(text).split()]  # spaces mark the ends
+            return [term for word in words for n in sizes for term in character_ngrams(word, n)]
         tokens = self.tokenizer(text)
         return [term for n in sizes for term in word_ngrams(tokens, n)]
 

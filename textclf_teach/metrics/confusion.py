@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from textclf_teach import inputs
 from textclf_teach.display import Block, Table, Working
-from textclf_teach.inputs import Label
+from textclf_teach.inputs import Floats, Label
 from textclf_teach.metrics import report, working
 from textclf_teach.metrics.averages import ClassMetrics, macro
 from textclf_teach.metrics.outcomes import Outcomes, ratio
@@ -41,15 +41,19 @@ class ConfusionMatrix(ClassMetrics):
 
     def __init__(self, counts: ArrayLike, classes: Iterable[Label], *, rows: str) -> None:
         names = inputs.as_classes(classes)
-        self.counts = _actual_in_rows(counts, len(names), rows, "counts")
-        # Python's own numbers from here on, because they cannot overflow.
-        self.total = self.counts.sum().item()
-        right = self.counts.diagonal().tolist()
-        actual, predicted = self.counts.sum(axis=1).tolist(), self.counts.sum(axis=0).tolist()
-        self._outcomes = {
-            label: Outcomes(tp=tp, fp=p - tp, fn=a - tp, tn=max(0, self.total - a - (p - tp)))
-            for label, tp, a, p in zip(names, right, actual, predicted, strict=True)
-        }
+        self._hold(_actual_in_rows(counts, len(names), rows, "counts").tolist(), names)
+
+    def _hold(self, cells: list[list[float]], classes: list[Label]) -> None:
+        """Keep the counts, and each class's outcomes as Python numbers, which cannot overflow."""
+        self.counts: NDArray[Any] = np.array(cells)
+        self.counts.flags.writeable = False
+        actual, predicted = list(map(sum, cells)), list(map(sum, zip(*cells, strict=True)))
+        self.total, self._outcomes = sum(actual), {}
+        for k, label in enumerate(classes):
+            tp = cells[k][k]
+            fp, fn = predicted[k] - tp, actual[k] - tp
+            tn = max(0, self.total - actual[k] - fp)
+            self._outcomes[label] = Outcomes(tp=tp, fp=fp, fn=fn, tn=tn)
 
     @classmethod
     def from_labels(
@@ -79,15 +83,23 @@ class ConfusionMatrix(ClassMetrics):
     @classmethod
     def _from_pairs(cls, pairs: Pairs, classes: list[Label]) -> Self:
         position = {label: number for number, label in enumerate(classes)}
-        counts = np.zeros((len(classes), len(classes)), dtype=np.asarray([*pairs.values()]).dtype)
+        cells: list[list[float]] = [[0] * len(classes) for _ in classes]
         for (actual, predicted), n in pairs.items():
-            counts[position[actual], position[predicted]] = n
-        return cls(counts, classes, rows="actual")
+            cells[position[actual]][position[predicted]] = n
+        self = cls.__new__(cls)  # there is nothing to check in counts of our own
+        self._hold(cells, classes)
+        return self
 
     @property
     def _pairs(self) -> Pairs:
         names, cells = self.classes, np.argwhere(self.counts)
         return Counter({(names[a], names[p]): self.counts[a, p].item() for a, p in cells})
+
+    def shares(self, of: str = "actual") -> Floats:
+        """Return each count as a share of its "actual" or its "predicted" class's total."""
+        inputs.check_choice("of", of, AXES)
+        totals = self.counts.sum(axis=1 if of == "actual" else 0, keepdims=True)
+        return np.asarray(self.counts / np.where(totals > 0, totals, 1))
 
     def accuracy(self) -> float:
         """Return the share of documents that got the right label."""
@@ -156,7 +168,7 @@ class ConfusionMatrix(ClassMetrics):
 
 
 def _actual_in_rows(cells: ArrayLike, size: int, rows: str, name: str) -> NDArray[Any]:
-    """Return a checked, read-only copy of a square table, as integers if all are whole."""
+    """Return a checked copy of a square table, as integers if all are whole."""
     inputs.check_choice("rows", rows, AXES)
     try:
         table = np.array(cells, dtype=np.float64)
@@ -167,5 +179,4 @@ def _actual_in_rows(cells: ArrayLike, size: int, rows: str, name: str) -> NDArra
     if not ((table >= 0).all() and table.sum() < 2**53):
         raise ValueError(f"{name} must be 0 or more, and add up to less than 9 × 10¹⁵.")
     table = table if (table % 1).any() else table.astype(np.int64)
-    table.flags.writeable = False
     return table if rows == "actual" else table.T

@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from textclf_teach.display import Number, Table, counted, listed, shown, shown_label
 from textclf_teach.inputs import Label
 from textclf_teach.metrics.averages import AVERAGES, ClassMetrics
@@ -59,8 +57,7 @@ def class_report(cm: ClassMetrics, overall: dict[str, float]) -> Table:
 
 def counts_table(cm: "ConfusionMatrix", rows: str) -> Table:
     """Return the grid of counts, each shaded by its share of its actual class."""
-    counts = cm.counts
-    shares = counts / np.where(counts.any(axis=1), counts.sum(axis=1), 1)[:, None]
+    counts, shares = cm.counts, cm.shares("actual")
     if rows == "predicted":
         counts, shares = counts.T, shares.T
     names = [shown_label(label) for label in cm.classes]

@@ -30,17 +30,18 @@ class Sweep(NamedTuple):
 
 def scored(actual: Iterable[Label], scores: ArrayLike, positive: Label) -> Scored:
     """Return the scores, checked and divided by actual class."""
-    labels = inputs.as_labels(actual, "actual")
-    classes, values = inputs.sorted_labels(labels), np.asarray(scores)
+    labels, values = inputs.as_label_array(actual, "actual"), np.asarray(scores)
     if values.ndim != 1:
         raise ValueError(
             f"scores needs one number a document, but its shape is {values.shape}. "
             "From predict_proba, take the column of the positive class."
         )
     inputs.check_same_length(actual=labels, scores=values)
-    if positive not in classes:
-        raise ValueError(f"No document is actually {positive!r}; there is {listed(classes)}.")
-    if values.dtype.kind in "OU" and set(values.tolist()) <= set(classes):
+    is_positive = labels == positive
+    if not is_positive.any():
+        found = listed(inputs.sorted_labels(labels.tolist()))
+        raise ValueError(f"No document is actually {positive!r}; there is {found}.")
+    if values.dtype.kind in "OU" and set(values.tolist()) <= set(labels):
         values = values == positive
     try:
         values = values.astype(np.float64)
@@ -49,15 +50,10 @@ def scored(actual: Iterable[Label], scores: ArrayLike, positive: Label) -> Score
     if not np.isfinite(values).all():
         row = np.isfinite(values).argmin()
         raise ValueError(f"scores[{row}] is {values[row]}, but scores must be finite numbers.")
-    is_positive = np.array([label == positive for label in labels])
-    others = [label for label in classes if label != positive]
-    negative = others[0] if len(others) == 1 else f"not {positive}"
-    return Scored(values[is_positive], values[~is_positive], negative)
-
-
-def n_at_least(scores: Floats, thresholds: Floats) -> Ints:
-    """Return how many of the scores reach each threshold."""
-    return len(scores) - np.searchsorted(np.sort(scores), thresholds)
+    others = labels[~is_positive]
+    one_other = len(others) > 0 and (others == others[0]).all()
+    negative = others[:1].tolist()[0] if one_other else f"not {positive}"
+    return Scored(values.compress(is_positive), values.compress(~is_positive), negative)
 
 
 def sweep(actual: Iterable[Label], scores: ArrayLike, positive: Label) -> Sweep:
@@ -65,16 +61,16 @@ def sweep(actual: Iterable[Label], scores: ArrayLike, positive: Label) -> Sweep:
     positives, negatives, _ = scored(actual, scores, positive)
     if len(negatives) == 0:
         raise ValueError(f"Every document is {positive!r}. A curve needs negative documents too.")
-    distinct = np.unique(np.concatenate([positives, negatives]))
+    distinct, documents = np.unique(np.concatenate([positives, negatives]), return_counts=True)
     if len(distinct) <= 2 and distinct.tolist() in ([0, 1], [-1, 1]):
         warnings.warn(
             "These scores look like hard labels, which give a curve of one point. "
             "Pass predict_proba or decision_function, not predict.",
             stacklevel=3,
         )
-    rising = np.append(distinct, np.inf)
-    tp, fp = n_at_least(positives, rising), n_at_least(negatives, rising)
-    return Sweep(rising[::-1], tp[::-1], fp[::-1])
+    hits = np.bincount(np.searchsorted(distinct, np.sort(positives)), minlength=len(distinct))
+    tp, flagged = (np.append(0, counts[::-1].cumsum()) for counts in (hits, documents))
+    return Sweep(np.append(np.inf, distinct[::-1]), tp, fp=flagged - tp)
 
 
 def cheapest_threshold(

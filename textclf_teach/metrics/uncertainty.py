@@ -91,10 +91,9 @@ def redrawn(tally: Counter[Kind], resamples: int, seed: int) -> Iterator[Counter
     counts = np.array(list(tally.values()))
     if counts.dtype.kind != "i":
         raise ValueError("The bootstrap redraws documents, so it needs whole counts of some.")
-    rng = np.random.default_rng(seed)
+    rng, n, shares = np.random.default_rng(seed), counts.sum(), counts / counts.sum()
     for _ in range(resamples):
-        draw = rng.multinomial(counts.sum(), counts / counts.sum())
-        yield Counter(dict(zip(tally, draw.tolist(), strict=True)))
+        yield Counter(dict(zip(tally, rng.multinomial(n, shares).tolist(), strict=True)))
 
 
 def percentile_interval(estimate: float, scores: list[float], confidence: float) -> Interval:

@@ -118,7 +118,7 @@ def _f1_of_macro_averages(cm: "ClassMetrics") -> Steps:
 
 def _mcc(cm: "ConfusionMatrix") -> Steps:
     a, p = cm.counts.sum(axis=1).astype(object), cm.counts.sum(axis=0).astype(object)
-    undefined = min((a > 0).sum(), (p > 0).sum()) < 2
+    undefined = bool(min((a > 0).sum(), (p > 0).sum()) < 2)
     note = "Undefined, and taken as 0: only one class is actual, or only one is predicted."
     if len(cm.classes) == 2:
         formula = "(TP × TN − FP × FN) / √((TP + FP) × (TP + FN) × (TN + FP) × (TN + FN))"

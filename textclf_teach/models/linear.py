@@ -37,8 +37,12 @@ class Evidence(Displayable):
         """The bias plus every term's contribution: the model's score for each class."""
         return np.asarray(self.bias + self.contributions.sum(axis=0))
 
+    def top_two(self) -> list[int]:
+        """Return the columns of the predicted class and of the runner-up."""
+        return list(np.argsort(-self.scores, kind="stable")[:2].tolist())
+
     def _blocks(self) -> list[Block]:
-        pair = np.argsort(-self.scores, kind="stable")[:2]
+        pair = self.top_two()
         winner, rival = (shown_label(self.classes[column]) for column in pair)
 
         def row(name: str, value: str, by_class: Floats) -> list[object]:

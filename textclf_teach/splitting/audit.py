@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from textclf_teach import inputs
-from textclf_teach.data.corpus import PART_NAMES, Corpus, check_corpus
+from textclf_teach.data.corpus import PART_NAMES, Corpus, check_corpus, part_names
 from textclf_teach.display import Block, Displayable, Table, excerpt, listed
 from textclf_teach.inputs import Label
 from textclf_teach.splitting.duplicates import duplicate_groups, near_duplicate_groups
@@ -64,7 +64,7 @@ def audit(*parts: Corpus, groups: Iterable[Label] | None = None) -> Audit:
         raise ValueError("Pass (corpus), (train, test) or (train, dev, test) to audit.")
     for part in parts:
         check_corpus(part)
-    names = [["corpus"], ["train", "test"], list(PART_NAMES)][len(parts) - 1]
+    names = part_names(len(parts))
     bounds = dict(zip(names, pairwise(accumulate(map(len, parts), initial=0)), strict=True))
     texts = [text for part in parts for text in part.texts]
 

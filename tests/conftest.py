@@ -1,0 +1,43 @@
+"""Shared fixtures, seeded Hypothesis, and the option by which CI forbids skips."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import textclf_teach as tc
+from textclf_teach.data import download
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+os.environ.pop("TEXTCLF_EDITION", None)
+if os.environ.get("TEXTCLF_DATA"):  # kernels and commands start in other folders
+    os.environ["TEXTCLF_DATA"] = str(Path(os.environ["TEXTCLF_DATA"]).resolve())
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips", default=False):
+        report.outcome, report.longrepr = "failed", f"--no-skips: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """The folder that holds the real corpora's files."""
+    paths = [download.verified_copy(file) for file in download.remote_files()]
+    if None in paths:
+        pytest.skip("needs the real corpora: run `textclf fetch` or set TEXTCLF_DATA")
+    return paths[0].parent.parent
+
+
+@pytest.fixture(scope="session")
+def sms():
+    return tc.load("sms", edition="practice")

@@ -1,0 +1,42 @@
+"""Pictures of a split."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from textclf_teach.data.corpus import Corpus, part_names
+from textclf_teach.display import SERIES_COLOURS
+from textclf_teach.plots.canvas import axes, drawable, finished, fonts, legend
+
+MOST_CLASSES = 12
+HATCHES = ["", "//", "..", "xx", "\\\\", "oo", "--"]
+
+
+def split_composition(
+    parts: Sequence[Corpus] | Mapping[str, Corpus], *, ax: Axes | None = None
+) -> Figure:
+    """Draw each class's share of each part, with its count: of many classes, the 12 rarest."""
+    if not isinstance(parts, Mapping):
+        parts = dict(zip(part_names(len(parts)), parts, strict=True))
+    counts = {name: Counter(part.class_counts()) for name, part in parts.items()}
+    everything = [label for label, _ in sum(counts.values(), Counter()).most_common()]
+    classes = everything[-MOST_CLASSES:]
+    ax, handles = axes(ax, 6.5, 1.3 + 0.22 * (len(parts) + 0.6) * len(classes)), []
+    thickness = 0.85 / len(parts)
+    for number, (name, part) in enumerate(parts.items()):
+        found = [counts[name][label] for label in classes]
+        heights = np.arange(len(classes)) + (number - (len(parts) - 1) / 2) * thickness
+        shares = np.array(found) / max(1, len(part))
+        colour, hatch = SERIES_COLOURS[number % 7], HATCHES[number % 7]
+        bars = ax.barh(heights, shares, thickness, color=colour, hatch=hatch, edgecolor="white")
+        ax.bar_label(bars, [f"{count:,}" for count in found], padding=3, size=9)
+        handles.append(bars)
+    ax.set_yticks(range(len(classes)), [drawable(label) for label in classes], family=fonts())
+    ax.invert_yaxis()
+    ax.margins(x=0.1)
+    legend(ax, handles, list(parts), ncols=5, loc="lower center", bbox_to_anchor=(0.5, 1))
+    which = "class" if classes == everything else f"the rarest of {len(everything)} classes"
+    return finished(ax, xlabel="share of the part (labelled with documents)", ylabel=which)

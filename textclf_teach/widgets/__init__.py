@@ -1,0 +1,21 @@
+"""Things to play with in a notebook. Each opens with one call and does no sums of its own."""
+
+from textclf_teach.widgets.leakage import Leakage
+from textclf_teach.widgets.macro_micro import MacroMicro
+from textclf_teach.widgets.matrix_editor import MatrixEditor
+from textclf_teach.widgets.mistakes import Mistakes
+from textclf_teach.widgets.prevalence import Prevalence
+from textclf_teach.widgets.splits import Splits
+from textclf_teach.widgets.text_to_prediction import TextToPrediction
+from textclf_teach.widgets.threshold import Threshold
+
+__all__ = [
+    "Leakage",
+    "MacroMicro",
+    "MatrixEditor",
+    "Mistakes",
+    "Prevalence",
+    "Splits",
+    "TextToPrediction",
+    "Threshold",
+]

@@ -1,0 +1,80 @@
+"""The matrix editor's grid: a number box for each cell and a text box for each class's name."""
+
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets as w
+from markupsafe import escape
+
+from textclf_teach.display import shown_label
+from textclf_teach.metrics.confusion import ConfusionMatrix
+from textclf_teach.metrics.report import count_cell
+
+LARGEST_COUNT = 10**12
+
+
+class CountGrid(w.GridBox):  # type: ignore[misc]
+    """`cells[a][p]` is the box for actual class a and predicted class p, whichever way it shows."""
+
+    def __init__(self, wire: Callable[[Any, str], Any]) -> None:
+        super().__init__()
+        self.add_class("tc-grid")
+        self._wire = wire
+        self.children: list[Any]
+        self.cells: list[list[Any]] = []
+        self.names: list[Any] = []
+
+    def load(self, cm: ConfusionMatrix, rows: str) -> None:
+        """Show a matrix, with its actual or predicted classes in rows."""
+        size, old = len(cm.classes), self.children
+        self.cells = [
+            [self._wire(_number_box(count), f"cell-{a}-{p}") for p, count in enumerate(row)]
+            for a, row in enumerate(cm.counts.tolist())
+        ]
+        self.names = [
+            self._wire(_name_box(label, k), f"name-{k}") for k, label in enumerate(cm.classes)
+        ]
+        self._heads = [_text("head") for _ in range(size)]
+        self._row_totals = [_text("total") for _ in range(size)]
+        self._column_totals = [_text("total") for _ in range(size + 1)]
+        across = _text("axis", "predicted" if rows == "actual" else "actual")
+        across.layout.grid_column = f"2 / span {size}"
+        children = [_text("total"), across, _text("total"), _text("corner", rows), *self._heads]
+        children.append(_text("total", "total"))
+        for k in range(size):
+            cells = self.cells[k] if rows == "actual" else [row[k] for row in self.cells]
+            children += [self.names[k], *cells, self._row_totals[k]]
+        self.layout.grid_template_columns = (
+            f"minmax(90px, 150px) repeat({size}, minmax(58px, 120px)) 64px"
+        )
+        self.children = [*children, _text("corner", "total"), *self._column_totals]
+        for widget in old:
+            for part in (widget.layout, widget.style, widget):
+                part.close()
+
+    def annotate(self, cm: ConfusionMatrix, rows: str) -> None:
+        """Bring the headings, the totals and the labels for screen readers up to date."""
+        names = [shown_label(label) for label in cm.classes]
+        counts = cm.counts if rows == "actual" else cm.counts.T
+        totals = [*counts.sum(axis=1), *counts.sum(axis=0), cm.total]
+        for box, total in zip(self._row_totals + self._column_totals, totals, strict=True):
+            box.value = str(count_cell(total))
+        for a, name in enumerate(names):
+            self._heads[a].value = str(escape(name)).replace("_", "_<wbr>")
+            for p, other in enumerate(names):
+                self.cells[a][p].description = f"actual {name}, predicted {other}"
+
+
+def _number_box(count: float) -> Any:
+    box = w.BoundedIntText if isinstance(count, int) else w.BoundedFloatText
+    return box(count, min=0, max=max(count, LARGEST_COUNT), step=1).add_class("tc-cell")
+
+
+def _name_box(label: object, position: int) -> Any:
+    description = f"name of class {position + 1}"
+    box = w.Text(shown_label(label), description=description, continuous_update=False)
+    return box.add_class("tc-name")
+
+
+def _text(kind: str, value: str = "") -> Any:
+    return w.HTML(value).add_class(f"tc-{kind}-box")

@@ -1,0 +1,68 @@
+"""Macro against micro: the same recalls under two sets of weights."""
+
+from typing import Any
+
+import ipywidgets as w
+import numpy as np
+from markupsafe import escape
+
+from textclf_teach import examples
+from textclf_teach.display import shown_label
+from textclf_teach.metrics.confusion import ConfusionMatrix
+from textclf_teach.widgets.base import Explorer, check_kind, percent_slider
+
+MOST_CLASSES = 12
+
+
+class MacroMicro(Explorer):
+    """Change each class's size and recall, and see its weight in macro and in micro recall.
+
+    `.matrix` has those sizes and recalls. Its mistakes all go to the next class along.
+    """
+
+    _template = "averages"
+
+    def __init__(self, matrix: ConfusionMatrix = examples.intent_router) -> None:
+        super().__init__()
+        check_kind(matrix, ConfusionMatrix, "result.test")
+        if not 2 <= len(matrix.classes) <= MOST_CLASSES:
+            raise ValueError(
+                f"This widget has room for 2 to {MOST_CLASSES} classes, not {len(matrix.classes)}. "
+                "For more, see matrix.report() and plots.per_class(matrix)."
+            )
+        self._classes, self._sliders, rows = matrix.classes, [], []
+        largest = max(1000, 2 * round(matrix.counts.sum(axis=1).max()))
+        for k, label in enumerate(matrix.classes):
+            size = w.IntSlider(round(matrix.one_vs_rest(label).support), max=largest)
+            size.description = "documents"
+            recall = percent_slider("recall %", matrix.recall(label))
+            self._sliders.append(
+                (self._control(size, f"size-{k}"), self._control(recall, f"recall-{k}"))
+            )
+            name = w.HTML(f"<b>{k + 1}</b> {escape(shown_label(label))}").add_class("tc-row-name")
+            rows.append([name, size, recall])
+        self._show(*rows)
+
+    def _values(self) -> dict[str, Any]:
+        sizes = np.array([size.value for size, _ in self._sliders])
+        right = np.round(sizes * [recall.value / 100 for _, recall in self._sliders])
+        counts = np.diag(right) + np.roll(np.diag(sizes - right), 1, axis=1)
+        self.matrix = cm = ConfusionMatrix(counts, self._classes, rows="actual")
+        present = [label for label in cm.classes if cm.prevalence(label)]
+        averages = [
+            ("macro", "every class counts the same", [1 / len(present) for _ in present]),
+            ("micro", "every document counts the same", [cm.prevalence(c) for c in present]),
+        ]
+        panels = [
+            {
+                "working": cm.explain("recall", average=average, classes=present),
+                "motto": motto,
+                "bars": [
+                    (cm.classes.index(label), weight, cm.recall(label))
+                    for label, weight in zip(present, weights, strict=True)
+                ],
+            }
+            for average, motto, weights in averages
+            if present
+        ]
+        return {"panels": panels, "classes": [shown_label(label) for label in cm.classes]}

@@ -1,0 +1,69 @@
+"""A population of a thousand, and what a test's alarms are worth in it."""
+
+import math
+from itertools import accumulate, pairwise
+from typing import Any
+
+import ipywidgets as w
+
+from textclf_teach import examples
+from textclf_teach.display import shown_label
+from textclf_teach.inputs import Label
+from textclf_teach.metrics.confusion import ConfusionMatrix
+from textclf_teach.widgets.base import Explorer, check_kind, percent_slider
+
+POPULATION, PER_COLUMN = 1000, 20
+ORDER = ("tp", "fn", "fp", "tn")
+
+
+class Prevalence(Explorer):
+    """Move prevalence, recall and specificity, starting from one class of a matrix.
+
+    `.matrix` holds the counts to expect among a thousand.
+    """
+
+    _template = "prevalence"
+
+    def __init__(
+        self, matrix: ConfusionMatrix = examples.rare_disease, label: Label = None
+    ) -> None:
+        super().__init__()
+        check_kind(matrix, ConfusionMatrix, "result.test")
+        label = min(matrix.classes, key=matrix.prevalence) if label is None else label
+        start, others = matrix.one_vs_rest(label), [c for c in matrix.classes if c != label]
+        self._classes = [label, others[0] if len(others) == 1 else f"not {label}"]
+        prevalence = w.FloatLogSlider(
+            100 * start.prevalence() or 0.1,
+            min=math.floor(math.log10(min(0.1, 100 * start.prevalence() or 0.1))),
+            max=2,
+            step=0.01,
+            description="prevalence %",
+        )
+        self._prevalence = self._control(prevalence, "share")
+        self._recall = self._control(percent_slider("recall %", start.recall()), "recall")
+        specificity = percent_slider("specificity %", start.specificity())
+        self._specificity = self._control(specificity, "specificity")
+        self._show([self._prevalence], [self._recall], [self._specificity])
+
+    def _values(self) -> dict[str, Any]:
+        recall, specificity = self._recall.value / 100, self._specificity.value / 100
+        rates = [[recall, 1 - recall], [1 - specificity, specificity]]
+        even = [[POPULATION / 2 * rate for rate in row] for row in rates]
+        label, prevalence = self._classes[0], min(1, self._prevalence.value / 100)
+        cm = ConfusionMatrix(even, self._classes, rows="actual").at_prevalence(label, prevalence)
+        self.matrix, outcomes = cm, cm.one_vs_rest(label)
+        ends = [round(end) for end in accumulate((getattr(outcomes, o) for o in ORDER), initial=0)]
+        icons = {
+            outcome: [divmod(n, PER_COLUMN) for n in range(*bounds)]
+            for outcome, bounds in zip(ORDER, pairwise(ends), strict=True)
+        }
+        return {
+            "icons": icons,
+            "outcomes": outcomes,
+            "names": [shown_label(name) for name in self._classes],
+            "workings": [
+                cm.explain("precision", label),
+                cm.explain("npv", label),
+                cm.explain("accuracy"),
+            ],
+        }

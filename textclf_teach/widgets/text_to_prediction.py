@@ -1,0 +1,67 @@
+"""Every step from a typed message to its label."""
+
+from collections import Counter
+from typing import Any
+
+import ipywidgets as w
+
+from textclf_teach.display import shown_label
+from textclf_teach.features.bag_of_words import BagOfWords
+from textclf_teach.features.tf_idf import TfIdf
+from textclf_teach.models.linear import LinearClassifier
+from textclf_teach.result import Result
+from textclf_teach.widgets.base import Explorer, check_kind
+
+MOST_CHIPS, MOST_ROWS = 80, 14
+
+
+class TextToPrediction(Explorer):
+    """Type a text, and see its terms, counts, weights and evidence. `.label` is the prediction."""
+
+    _template = "prediction"
+
+    def __init__(self, result: Result, text: str = "") -> None:
+        super().__init__()
+        check_kind(result, Result, "what tc.train_and_evaluate returns")
+        if not (
+            isinstance(result.features, BagOfWords) and isinstance(result.model, LinearClassifier)
+        ):
+            raise TypeError(
+                "This widget needs BagOfWords or TfIdf features, and Naive Bayes, "
+                "LogisticRegression or LinearSVM, on a corpus with one label a document."
+            )
+        self._result = result
+        box = w.Text(text, description="Message", placeholder="Type anything")
+        self._box = self._control(box, "message")
+        self._show([self._box])
+
+    def _values(self) -> dict[str, Any]:
+        text, features, model = self._box.value, self._result.features, self._result.model
+        terms, evidence = features.terms(text), self._result.explain(text)
+        winner, rival = evidence.top_two()
+        self.label, counts = evidence.classes[winner], Counter(terms)
+        leads = evidence.contributions[:, winner] - evidence.contributions[:, rival]
+        rows = [
+            {"term": term, "count": counts[term], "value": value, "lead": lead}
+            for term, value, lead in zip(
+                evidence.terms, evidence.values.tolist(), leads.tolist(), strict=True
+            )
+        ]
+        rows.sort(key=lambda row: -abs(row["lead"]))
+        if rest := rows[MOST_ROWS:]:
+            rows[MOST_ROWS:] = [{"name": f"{len(rest)} more", "lead": sum(r["lead"] for r in rest)}]
+        bias = float(evidence.bias[winner] - evidence.bias[rival])
+        has_probability = hasattr(model, "predict_proba")
+        return {
+            "chips": [(term, term in features.vocabulary_) for term in terms[:MOST_CHIPS]],
+            "n_terms": len(terms),
+            "n_columns": len(features.vocabulary_),
+            "weighted": isinstance(features, TfIdf),
+            "rows": [*rows, {"name": evidence.bias_name, "lead": bias}],
+            "total": float(evidence.scores[winner] - evidence.scores[rival]),
+            "names": [shown_label(evidence.classes[k]) for k in (winner, rival)],
+            "probability": model.predict_proba(features.transform([text])).max()
+            if has_probability
+            else None,
+            "note": evidence.note,
+        }
