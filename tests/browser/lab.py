@@ -18,14 +18,19 @@ CHROMIUM = os.environ.get("TEXTCLF_CHROMIUM") or next(
 )
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 PANEL = "jupyterapp.shell.currentWidget"
+SETTINGS = {
+    "notebook-extension/tracker": {"windowingMode": "none"},  # keep every cell in the page
+    "apputils-extension/notification": {"fetchNews": "false"},  # its question covers outputs
+}
 
 
 @contextmanager
 def served(folder, settings):
     """Run `textclf start` on the folder, with its own Jupyter settings, and yield its address."""
-    overrides = settings / "user/@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
-    overrides.parent.mkdir(parents=True, exist_ok=True)
-    overrides.write_text(json.dumps({"windowingMode": "none"}), encoding="utf-8")
+    for plugin, values in SETTINGS.items():
+        file = settings / f"user/@jupyterlab/{plugin}.jupyterlab-settings"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps(values), encoding="utf-8")
     config = {"LabApp": {"expose_app_in_browser": True}}
     (settings / "jupyter_lab_config.json").write_text(json.dumps(config), encoding="utf-8")
     environment = os.environ | {
@@ -62,6 +67,9 @@ class Lab:
         self.folder, self.root = Path(folder), address.split("/lab")[0]
         self.page = browser.new_page(viewport={"width": 1280, "height": 1400})
         self.page.set_default_timeout(60_000)
+        self.requests = []
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.on("websocket", lambda socket: self.requests.append(socket.url))
         self.page.goto(address)
         self.wait_for_kernel("notebooks/00_start_here.ipynb")
 

@@ -1,16 +1,22 @@
 """Axes to draw on, and users' labels made safe to draw."""
 
 import io
+from bisect import bisect
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from rich.cells import cell_len
 
-from textclf_teach.display import SERIES_COLOURS, excerpt, shown_label
+from textclf_teach.display import SERIES_COLOURS, shown_label
 
-WIDE_FONTS = ["Noto Sans CJK JP", "Microsoft YaHei", "Arial Unicode MS", "Nirmala UI"]
+WIDE_FONTS = [
+    *(f"Noto Sans {script}" for script in ("CJK JP", "Devanagari", "Bengali", "Tamil", "Thai")),
+    *("Microsoft YaHei", "Malgun Gothic", "Nirmala UI", "Leelawadee UI", "Arial Unicode MS"),
+]
 LINE_STYLES = ["-", "--", ":", "-."]
 
 
@@ -59,12 +65,34 @@ def _is_drawable(character: str) -> bool:
 
 
 def drawable(label: object, length: int = 28) -> str:
-    """Return a label with `$` kept out of maths mode, and code points where no font has a glyph."""
-    text = excerpt(shown_label(label), length)
-    return "".join(c if _is_drawable(c) else f"[{ord(c):X}]" for c in text).replace("$", r"\$")
+    """Return a label with `$` kept out of maths mode, and code points where no font has a glyph.
+
+    A long label loses its middle, since related names often differ only at the end.
+    """
+    line = " ".join(shown_label(label).split())
+    pieces = [c if _is_drawable(c) else f"[{ord(c):X}]" for c in line]
+    if cell_len("".join(pieces)) > length:
+        room = (length - 1) // 2
+        pieces = [*_fitting(pieces, room), "…", *_fitting(pieces[::-1], room)[::-1]]
+    return "".join(pieces).replace("$", r"\$")
+
+
+def _fitting(pieces: list[str], room: int) -> list[str]:
+    return pieces[: bisect(list(accumulate(map(cell_len, pieces))), room)]
+
+
+def inches(names: list[str]) -> float:
+    """Return about how wide the longest of these tick labels is."""
+    return 0.085 * max(map(cell_len, names), default=0)
+
+
+def check_kind(value: object, kind: type, source: str) -> None:
+    """Raise unless the plot was given the kind of thing that it draws."""
+    if not isinstance(value, kind):
+        raise TypeError(f"This plot needs {source}, not a {type(value).__name__}.")
 
 
 def legend(ax: Axes, handles: list[Any], names: list[str], **options: Any) -> None:
     """Add a legend of users' names. Passing them keeps those that start with an underscore."""
-    safe = [drawable(name, 60) for name in names]
+    safe = [drawable(name, 50) for name in names]
     ax.legend(handles, safe, frameon=False, prop={"family": fonts(), "size": 9}, **options)

@@ -12,25 +12,28 @@ from textclf_teach.inputs import Label
 from textclf_teach.metrics.calibration import CalibrationCurve
 from textclf_teach.metrics.curves import PrCurve, RocCurve
 from textclf_teach.metrics.thresholds import scored
-from textclf_teach.plots.canvas import axes, finished, legend, line_style
+from textclf_teach.plots.canvas import axes, check_kind, finished, legend, line_style
 
 Curve = TypeVar("Curve")
 UNIT_SQUARE = {"xlim": (-0.02, 1.02), "ylim": (-0.02, 1.02)}
 GUIDE = {"color": "#999999", "linewidth": 1, "zorder": 0}
 
 
-def _named(curves: Curve | Mapping[str, Curve]) -> list[tuple[str, Curve]]:
-    return (
-        [(f"{n}: ", c) for n, c in curves.items()]
-        if isinstance(curves, Mapping)
-        else [("", curves)]
-    )
+def _named(curves: Curve | Mapping[str, Curve], kind: type, maker: str) -> list[tuple[str, Curve]]:
+    """Return each curve with the start of its line in the legend."""
+    if isinstance(curves, Mapping):
+        named = [(f"{name}: ", curve) for name, curve in curves.items()]
+    else:
+        named = [("", curves)]
+    for _, curve in named:
+        check_kind(curve, kind, f"what tc.{maker} returns, or a dict of those by name")
+    return named
 
 
 def roc(curves: RocCurve | Mapping[str, RocCurve], *, ax: Axes | None = None) -> Figure:
     """Draw recall against the false positive rate."""
     ax, handles, names = axes(ax, 4.6, 4.2), [], []
-    for number, (name, curve) in enumerate(_named(curves)):
+    for number, (name, curve) in enumerate(_named(curves, RocCurve, "roc_curve")):
         handles += ax.plot(curve.fpr, curve.tpr, **line_style(number))
         names.append(f"{name}AUC {curve.auc:.3f}")
     handles += ax.plot([0, 1], [0, 1], **GUIDE)  # type: ignore[arg-type]
@@ -41,11 +44,12 @@ def roc(curves: RocCurve | Mapping[str, RocCurve], *, ax: Axes | None = None) ->
 def precision_recall(curves: PrCurve | Mapping[str, PrCurve], *, ax: Axes | None = None) -> Figure:
     """Draw precision against recall, in steps whose area is the average precision."""
     ax, handles, names = axes(ax, 4.6, 4.2), [], []
-    for number, (name, curve) in enumerate(_named(curves)):
+    named = _named(curves, PrCurve, "pr_curve")
+    for number, (name, curve) in enumerate(named):
         points = np.append(0, curve.recall), np.append(curve.precision[0], curve.precision)
         handles += ax.step(*points, where="pre", **line_style(number))
         names.append(f"{name}average precision {curve.average_precision:.3f}")
-    prevalences = {curve.precision[-1] for _, curve in _named(curves)}
+    prevalences = {curve.precision[-1] for _, curve in named}
     if len(prevalences) == 1:
         handles += ax.plot([0, 1], [*prevalences] * 2, **GUIDE)  # type: ignore[arg-type]
         names.append("guessing")
@@ -58,7 +62,7 @@ def calibration(
 ) -> Figure:
     """Draw what happened against what was promised. A dot's area shows its documents."""
     ax, handles, names = axes(ax, 4.6, 4.2), [], []
-    for number, (name, curve) in enumerate(_named(curves)):
+    for number, (name, curve) in enumerate(_named(curves, CalibrationCurve, "calibration_curve")):
         style = line_style(number)
         handles += ax.plot(curve.predicted, curve.observed, **style)
         areas = 12 + 250 * curve.documents / curve.documents.sum()

@@ -10,7 +10,7 @@ from textclf_teach.metrics.averages import ClassMetrics
 from textclf_teach.metrics.confusion import AXES, ConfusionMatrix
 from textclf_teach.metrics.report import REPORTED, count_cell
 from textclf_teach.metrics.working import RATIOS
-from textclf_teach.plots.canvas import axes, drawable, finished, fonts, legend
+from textclf_teach.plots.canvas import axes, check_kind, drawable, finished, fonts, inches, legend
 
 MOST_NAMED = 15
 
@@ -22,56 +22,61 @@ def confusion_matrix(
 
     Beyond 15 classes no grid can be read, so the most confused pairs are drawn as bars.
     """
+    check_kind(cm, ConfusionMatrix, "a ConfusionMatrix, such as result.test")
     inputs.check_choice("rows", rows, AXES)
     size = len(cm.classes)
     if size > MOST_NAMED:
-        return _most_confused(cm, axes(ax, 7.5, 4.6))
-    ax = axes(ax, 3.6 + 0.42 * size, 2.5 + 0.42 * size)
+        return _most_confused(cm, ax)
+    names = [drawable(label, 24) for label in cm.classes]
+    side = 1.8 + 0.42 * size
+    slanted = size * inches(names) > side
+    ax = axes(ax, side + 0.8 + inches(names), 0.85 * side + 0.8 + 0.65 * inches(names) * slanted)
     counts, shares = cm.counts, cm.shares("actual")
     if rows == "predicted":
         counts, shares = counts.T, shares.T
     ax.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
     texts = [str(count_cell(count)) for count in counts.flat]
-    font_size = min(12 if size < 7 else 9, (40 + 220 / size) / max(map(len, texts)))
+    font_size = min(12 if size < 7 else 9, (38 + 160 / size) / max(map(len, texts)))
     for (row, column), text in zip(np.ndindex(size, size), texts, strict=True):
         colour = "white" if shares[row, column] > 0.6 else "black"
         ax.text(column, row, text, ha="center", va="center", color=colour, size=font_size)
-    names = [drawable(label, 20) for label in cm.classes]
-    slanted = size * max(map(len, names)) > 30
     slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
     ax.set_xticks(range(size), names, family=fonts(), **slant)  # type: ignore[arg-type]
     ax.set_yticks(range(size), names, family=fonts())
     ax.spines[:].set_visible(False)
+    ax.set_title("shaded by share of the actual class", size=9, color="#555555")
     return finished(ax, ylabel=rows, xlabel="predicted" if rows == "actual" else "actual")
 
 
-def _most_confused(cm: ConfusionMatrix, ax: Axes) -> Figure:
+def _most_confused(cm: ConfusionMatrix, ax: Axes | None) -> Figure:
     pairs = cm.most_confused(MOST_NAMED)
     names = [f"{drawable(pair.actual)} → {drawable(pair.predicted)}" for pair in pairs]
+    ax = axes(ax, 4.5 + inches(names), 4.6)
     bars = ax.barh(range(len(pairs)), [pair.documents for pair in pairs], color=SERIES_COLOURS[0])
     ax.bar_label(bars, [str(count_cell(pair.documents)) for pair in pairs], padding=3)
     ax.set_yticks(range(len(pairs)), names, family=fonts())
     ax.invert_yaxis()
     ax.locator_params(axis="x", integer=True)
-    title = f"Most confused of {len(cm.classes)} classes"
+    ax.margins(x=0.12, y=0.02)
+    title = f"{'Most confused of' if pairs else 'No mistakes among'} {len(cm.classes)} classes"
     return finished(ax, title=title, xlabel="documents", ylabel="actual → predicted")
 
 
 def per_class(cm: ClassMetrics, *, ax: Axes | None = None) -> Figure:
     """Draw each class's precision, recall and F1: of many classes, the 15 with the lowest F1."""
+    check_kind(cm, ClassMetrics, "a confusion matrix, such as result.test")
     classes = list(cm._occurring())
     title = f"score (the {MOST_NAMED} lowest F1 of {len(classes)})"
     if len(classes) > MOST_NAMED:
         classes = sorted(classes, key=cm.f1)[:MOST_NAMED]
     else:
         title = "score"
-    ax = axes(ax, 6.5, 1.4 + 0.36 * len(classes))
-    handles = []
+    names = [f"{drawable(c)} ({count_cell(cm.one_vs_rest(c).support)})" for c in classes]
+    ax, handles = axes(ax, 5 + inches(names), 1.2 + 0.4 * len(classes)), []
     for number, (metric, marker) in enumerate(zip(REPORTED, "osD", strict=True)):
         scores = [getattr(cm, metric)(label) for label in classes]
-        heights = np.arange(len(classes)) + (number - 1) * 0.2
+        heights = np.arange(len(classes)) + (number - 1) * 0.26
         handles += ax.plot(scores, heights, marker, color=SERIES_COLOURS[number], clip_on=False)
-    names = [f"{drawable(c)} ({count_cell(cm.one_vs_rest(c).support)})" for c in classes]
     ax.set_yticks(range(len(classes)), names, family=fonts())
     ax.set_yticks(np.arange(len(classes)) + 0.5, minor=True)
     ax.tick_params(axis="y", which="both", length=0)

@@ -12,7 +12,16 @@ from textclf_teach import inputs
 from textclf_teach.display import SERIES_COLOURS
 from textclf_teach.inputs import Label
 from textclf_teach.models.linear import LinearClassifier
-from textclf_teach.plots.canvas import axes, drawable, finished, fonts, legend, line_style
+from textclf_teach.plots.canvas import (
+    axes,
+    check_kind,
+    drawable,
+    finished,
+    fonts,
+    inches,
+    legend,
+    line_style,
+)
 
 
 def loss_curve(model: Any, *, ax: Axes | None = None) -> Figure:
@@ -43,15 +52,28 @@ def learning_curve(
     ax: Axes | None = None,
 ) -> Figure:
     """Draw scores against the size of train. `scores` maps a name to one score a size."""
+    check_kind(scores, Mapping, 'scores by name, as in {"dev": [0.7, 0.8]}')
+    for size in sizes:
+        inputs.check_number("a size", size, 1)
     ax, handles = axes(ax, 6, 3.8), []
     for number, values in enumerate(scores.values()):
         inputs.check_same_length(sizes=sizes, scores=np.asarray(values))
         handles += ax.plot(sizes, values, marker="o", **line_style(number))
     ax.set_xscale("log")
-    ax.set_xticks(sizes, [f"{size:,}" for size in sizes])
+    ticks = _spaced(sizes)
+    ax.set_xticks(ticks, [f"{size:,}" for size in ticks])
     ax.minorticks_off()
     legend(ax, handles, list(scores))
     return finished(ax, xlabel="training documents (log scale)", ylabel=drawable(metric))
+
+
+def _spaced(sizes: Sequence[int]) -> list[int]:
+    """Return the sizes, less any whose labels would collide on a log scale."""
+    kept: list[int] = []
+    for size in sorted(sizes, reverse=True):
+        if not kept or kept[-1] / size > (max(sizes) / min(sizes)) ** (1 / 8):
+            kept.append(size)
+    return kept
 
 
 def top_terms(
@@ -63,6 +85,7 @@ def top_terms(
     ax: Axes | None = None,
 ) -> Figure:
     """Draw the terms that speak most for a class: its weight less the other classes' mean."""
+    check_kind(model, LinearClassifier, "a Naive Bayes, LogisticRegression or LinearSVM model")
     inputs.check_fitted(model, "weights_")
     inputs.check_choice("label", label, model.classes_)
     inputs.check_same_length(feature_names=feature_names, columns=model.weights_)
@@ -72,9 +95,10 @@ def top_terms(
     column = model.classes_.index(label)
     lead = model.weights_[:, column] - np.delete(model.weights_, column, axis=1).mean(axis=1)
     best = np.argsort(-lead, kind="stable")[:n].tolist()
-    ax = axes(ax, 5.5, 1 + 0.25 * len(best))
+    names = [drawable(feature_names[i]) for i in best]
+    ax = axes(ax, 5 + inches(names), 1 + 0.25 * len(best))
     ax.barh(range(len(best)), lead[best], color=SERIES_COLOURS[0])
-    ax.set_yticks(range(len(best)), [drawable(feature_names[i]) for i in best], family=fonts())
-    ax.set_xlabel(f"evidence for {drawable(label)}, per occurrence", family=fonts())
+    ax.set_yticks(range(len(best)), names, family=fonts())
+    ax.set_xlabel(f"evidence for {drawable(label)}, per unit of the feature", family=fonts())
     ax.invert_yaxis()
     return finished(ax, ylabel="term")

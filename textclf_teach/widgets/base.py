@@ -6,8 +6,9 @@ from typing import Any
 from uuid import uuid4
 
 import ipywidgets as w
+from markupsafe import escape
 
-from textclf_teach.display import render
+from textclf_teach.display import excerpt, render
 
 
 class Explorer(w.VBox):  # type: ignore[misc]
@@ -51,8 +52,8 @@ class Explorer(w.VBox):  # type: ignore[misc]
     def _show(self, *rows: Any) -> None:
         """Lay out rows of controls, given as lists, and any other widgets, above the view."""
         boxes = [w.HBox(row).add_class("tc-row") if isinstance(row, list) else row for row in rows]
-        self.children = [w.HTML(render("widgets/style.html")).add_class("tc-style"), *boxes]
-        self.children += () if self._view in _descendants(self) else (self._view,)
+        style = w.HTML(render("widgets/style.html")).add_class("tc-style")
+        self.children = [style, *boxes, self._view]
         self._redraw()
 
     def _redraw(self) -> None:
@@ -65,16 +66,16 @@ class Explorer(w.VBox):  # type: ignore[misc]
         return f"<{type(self).__name__}: run this cell in JupyterLab to use it>"
 
 
-def _descendants(widget: Any) -> list[Any]:
-    children = getattr(widget, "children", ())
-    return [each for child in children for each in (child, *_descendants(child))]
-
-
 def percent_slider(description: str, share: float) -> Any:
-    """Return a slider from 0 to 100."""
-    return w.FloatSlider(
-        100 * share, min=0, max=100, step=0.5, readout_format=".1f", description=description
-    )
+    """Return a slider from 0 to 100. It starts on a step, as the browser would move it to one."""
+    start = round(100 * share, 1)
+    return w.FloatSlider(start, max=100, step=0.1, readout_format=".1f", description=description)
+
+
+def heading(name: str) -> str:
+    """Return a class's name as HTML for a narrow column, where it may break after an underscore."""
+    text = str(escape(excerpt(name, 40))).replace("_", "_<wbr>")
+    return f'<span title="{escape(name)}">{text}</span>'
 
 
 def check_kind(value: object, kind: type, example: str) -> None:

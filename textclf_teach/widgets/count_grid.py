@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 import ipywidgets as w
-from markupsafe import escape
 
 from textclf_teach.display import shown_label
 from textclf_teach.metrics.confusion import ConfusionMatrix
 from textclf_teach.metrics.report import count_cell
+from textclf_teach.widgets.base import heading
 
 LARGEST_COUNT = 10**12
 
@@ -23,10 +23,32 @@ class CountGrid(w.GridBox):  # type: ignore[misc]
         self.children: list[Any]
         self.cells: list[list[Any]] = []
         self.names: list[Any] = []
+        self._shape: object = None
+        self._across, self._down = _text("axis"), _text("corner")
+        self._total_heads = [_text("total-head", "total"), _text("corner", "total")]
 
     def load(self, cm: ConfusionMatrix, rows: str) -> None:
         """Show a matrix, with its actual or predicted classes in rows."""
         size, old = len(cm.classes), self.children
+        if self._shape != (size, cm.counts.dtype):  # making boxes is slow, so keep any that fit
+            self._make_boxes(cm)
+        for a, row in enumerate(cm.counts.tolist()):
+            self.names[a].value = shown_label(cm.classes[a])
+            for box, count in zip(self.cells[a], row, strict=True):
+                box.max, box.value = max(count, LARGEST_COUNT), count
+        self._down.value, self._across.value = rows, "predicted" if rows == "actual" else "actual"
+        children = [self._across, self._down, *self._heads, self._total_heads[0]]
+        for k in range(size):
+            cells = self.cells[k] if rows == "actual" else [row[k] for row in self.cells]
+            children += [self.names[k], *cells, self._row_totals[k]]
+        self.children = [*children, self._total_heads[1], *self._column_totals]
+        for widget in set(old) - set(self.children):
+            for part in (widget.layout, widget.style, widget):
+                part.close()
+
+    def _make_boxes(self, cm: ConfusionMatrix) -> None:
+        size = len(cm.classes)
+        self._shape = (size, cm.counts.dtype)
         self.cells = [
             [self._wire(_number_box(count), f"cell-{a}-{p}") for p, count in enumerate(row)]
             for a, row in enumerate(cm.counts.tolist())
@@ -37,32 +59,28 @@ class CountGrid(w.GridBox):  # type: ignore[misc]
         self._heads = [_text("head") for _ in range(size)]
         self._row_totals = [_text("total") for _ in range(size)]
         self._column_totals = [_text("total") for _ in range(size + 1)]
-        across = _text("axis", "predicted" if rows == "actual" else "actual")
-        across.layout.grid_column = f"2 / span {size}"
-        children = [_text("total"), across, _text("total"), _text("corner", rows), *self._heads]
-        children.append(_text("total", "total"))
-        for k in range(size):
-            cells = self.cells[k] if rows == "actual" else [row[k] for row in self.cells]
-            children += [self.names[k], *cells, self._row_totals[k]]
-        self.layout.grid_template_columns = (
-            f"minmax(90px, 150px) repeat({size}, minmax(58px, 120px)) 64px"
-        )
-        self.children = [*children, _text("corner", "total"), *self._column_totals]
-        for widget in old:
-            for part in (widget.layout, widget.style, widget):
-                part.close()
 
     def annotate(self, cm: ConfusionMatrix, rows: str) -> None:
-        """Bring the headings, the totals and the labels for screen readers up to date."""
+        """Bring the headings, totals, widths and labels for screen readers up to date."""
         names = [shown_label(label) for label in cm.classes]
         counts = cm.counts if rows == "actual" else cm.counts.T
         totals = [*counts.sum(axis=1), *counts.sum(axis=0), cm.total]
         for box, total in zip(self._row_totals + self._column_totals, totals, strict=True):
             box.value = str(count_cell(total))
         for a, name in enumerate(names):
-            self._heads[a].value = str(escape(name)).replace("_", "_<wbr>")
+            self._heads[a].value = heading(name)
             for p, other in enumerate(names):
-                self.cells[a][p].description = f"actual {name}, predicted {other}"
+                self.cells[a][p].description = _not_maths(f"actual {name}, predicted {other}")
+        name_width = min(150, max(90, 20 + 9 * max(map(len, names))))
+        cell_width = max(52, 12 + 10 * len(str(int(cm.counts.max()))))
+        self.layout.grid_template_columns = (
+            f"{name_width}px repeat({len(names)}, minmax({cell_width}px, 130px)) max-content"
+        )
+
+
+def _not_maths(description: str) -> str:
+    """Return a control's description escaped for MathJax, which Jupyter runs over every one."""
+    return description.replace("\\", "\\\\").replace("$", "\\$")
 
 
 def _number_box(count: float) -> Any:

@@ -4,12 +4,11 @@ from typing import Any
 
 import ipywidgets as w
 import numpy as np
-from markupsafe import escape
 
 from textclf_teach import examples
-from textclf_teach.display import shown_label
+from textclf_teach.display import SERIES_COLOURS, shown_label
 from textclf_teach.metrics.confusion import ConfusionMatrix
-from textclf_teach.widgets.base import Explorer, check_kind, percent_slider
+from textclf_teach.widgets.base import Explorer, check_kind, heading, percent_slider
 
 MOST_CLASSES = 12
 
@@ -17,7 +16,7 @@ MOST_CLASSES = 12
 class MacroMicro(Explorer):
     """Change each class's size and recall, and see its weight in macro and in micro recall.
 
-    `.matrix` has those sizes and recalls. Its mistakes all go to the next class along.
+    `.matrix` has those sizes and recalls. Its mistakes all go to the next class in use.
     """
 
     _template = "averages"
@@ -39,14 +38,20 @@ class MacroMicro(Explorer):
             self._sliders.append(
                 (self._control(size, f"size-{k}"), self._control(recall, f"recall-{k}"))
             )
-            name = w.HTML(f"<b>{k + 1}</b> {escape(shown_label(label))}").add_class("tc-row-name")
-            rows.append([name, size, recall])
+            name, colour = shown_label(label), SERIES_COLOURS[k % len(SERIES_COLOURS)]
+            size.tooltip, recall.tooltip = f"documents of {name}", f"recall of {name}"
+            swatch = f'<b class="tc-swatch" style="background: {colour}88">{k + 1}</b>'
+            title = w.HTML(f"{swatch} {heading(name)}").add_class("tc-row-name")
+            rows.append([title, size, recall])
         self._show(*rows)
 
     def _values(self) -> dict[str, Any]:
         sizes = np.array([size.value for size, _ in self._sliders])
         right = np.round(sizes * [recall.value / 100 for _, recall in self._sliders])
-        counts = np.diag(right) + np.roll(np.diag(sizes - right), 1, axis=1)
+        # Mistakes avoid an empty class, which would otherwise join the average with recall 0.
+        used = np.flatnonzero(sizes) if np.count_nonzero(sizes) > 1 else np.arange(len(sizes))
+        counts = np.diag(right)
+        counts[used, np.roll(used, -1)] = (sizes - right)[used]
         self.matrix = cm = ConfusionMatrix(counts, self._classes, rows="actual")
         present = [label for label in cm.classes if cm.prevalence(label)]
         averages = [

@@ -7,7 +7,7 @@ import ipywidgets as w
 import numpy as np
 
 from textclf_teach import examples, inputs
-from textclf_teach.display import shown_label
+from textclf_teach.display import render, shown_label
 from textclf_teach.metrics.confusion import AXES, ConfusionMatrix
 from textclf_teach.metrics.working import RATIOS, outcomes_in
 from textclf_teach.widgets.base import Explorer, check_kind
@@ -84,17 +84,20 @@ class MatrixEditor(Explorer):
         self._remove = button("Remove class", "remove", self._remove_class)
         reset = button("Reset", "reset", self._reset)
         self._grid = CountGrid(lambda box, name: self._control(box, name, self._read_grid))
+        # A new style sheet makes the browser restyle the whole page, so this one is kept apart
+        # from the view, and is sent only when it changes.
+        self._colours = w.HTML().add_class("tc-style")
         with self._one_change():
             self._reset()
             if label is not None:
                 inputs.check_choice("label", label, self.matrix.classes)
                 self._class.value = self.matrix.classes.index(label)
         if simple:
-            self._show([self._class, self._metric, reset], self._grid)
+            self._show([self._class, self._metric, reset], self._colours, self._grid)
         else:
             top = [self._example, self._rows, self._shares, reset]
             second = [self._class, self._metric, self._add, self._remove]
-            self._show(top, second, self._grid, self._view, [self._challenge])
+            self._show(top, second, [self._challenge], self._colours, self._grid)
 
     def _reset(self) -> None:
         self._load(self._examples[self._example.value])
@@ -140,6 +143,11 @@ class MatrixEditor(Explorer):
             counts, classes = self.matrix.counts[np.ix_(keep, keep)], self.matrix.classes
             self._load(ConfusionMatrix(counts, [classes[k] for k in keep], rows="actual"))
 
+    def _redraw(self) -> None:
+        cells = self._cell_styles()
+        self._colours.value = render("widgets/cells.html", scope=self._scope, cells=cells)
+        super()._redraw()
+
     def _values(self) -> dict[str, Any]:
         cm, label = self.matrix, self.matrix.classes[self._class.value]
         of_class = {
@@ -153,16 +161,13 @@ class MatrixEditor(Explorer):
         challenge = CHALLENGES.get(self._challenge.value)
         pooled = self._n_classes_given > MOST_CLASSES and self._example.index == 0
         return {
-            "scope": self._scope,
+            "simple": self._simple,
             "label": shown_label(label),
             "outcomes": cm.one_vs_rest(label),
             "rows": self._rows.value,
             "collapse": len(cm.classes) > 2 and not self._simple,
-            "cells": self._cell_styles(),
-            "groups": [
-                (f"{shown_label(label)} against the rest", of_class),
-                ("all classes", overall),
-            ],
+            "of_class": of_class,
+            "overall": overall,
             "chosen": self._metric.value,
             "working": (of_class | overall)[self._metric.value],
             "undefined": any("Undefined" in each.note for each in (of_class | overall).values()),
@@ -177,7 +182,7 @@ class MatrixEditor(Explorer):
         shares, cells = self.matrix.shares(axis or "actual"), []
         for a, p in product(range(len(shares)), repeat=2):
             outcome = [["tn", "fp"], ["fn", "tp"]][a == chosen][p == chosen]
-            above, below = a == p, True
+            above, below = a == p or metric == "MCC", True
             if metric in CLASS_METRICS:
                 _, numerator, denominator, _ = RATIOS[CLASS_METRICS[metric]]
                 above, below = (

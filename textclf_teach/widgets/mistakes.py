@@ -5,14 +5,13 @@ from typing import Any
 
 import ipywidgets as w
 import numpy as np
-from markupsafe import escape
 
 from textclf_teach import inputs
 from textclf_teach.data.corpus import Corpus, check_corpus
 from textclf_teach.display import Table, counted, excerpt, shown_label
 from textclf_teach.metrics.confusion import ConfusionMatrix
 from textclf_teach.result import Result
-from textclf_teach.widgets.base import Explorer, check_kind
+from textclf_teach.widgets.base import Explorer, check_kind, heading
 
 MOST_CLASSES_IN_A_GRID, PAGE = 8, 6
 
@@ -42,7 +41,7 @@ class Mistakes(Explorer):
         )
         self._next = self._control(w.Button(description="Next"), "next", partial(self._turn, 1))
         picker = self._grid() if len(classes) <= MOST_CLASSES_IN_A_GRID else [self._menu(cells)]
-        self._show(picker, self._view, [self._previous, self._next])
+        self._show(picker, [self._previous, self._next])
 
     def _pick(self, cell: tuple[inputs.Label, inputs.Label]) -> None:
         self._cell, self._page = cell, 0
@@ -52,17 +51,17 @@ class Mistakes(Explorer):
 
     def _grid(self) -> Any:
         classes = self.matrix.classes
-        names = [str(escape(shown_label(label))).replace("_", "_<wbr>") for label in classes]
+        names = [heading(shown_label(label)) for label in classes]
         children = [w.HTML("actual ↓ &nbsp;predicted →").add_class("tc-corner-box")]
         children += [w.HTML(name).add_class("tc-head-box") for name in names]
         for a, actual in enumerate(classes):
-            children.append(w.HTML(f"<b>{names[a]}</b>").add_class("tc-total-box"))
+            children.append(w.HTML(names[a]).add_class("tc-row-head-box"))
             for p, predicted in enumerate(classes):
                 button = w.Button(description=f"{self.matrix.counts[a, p]:,}")
                 button.tooltip = f"actual {actual}, predicted {predicted}"
                 pick = partial(self._pick, (actual, predicted))
                 children.append(self._control(button, f"cell-{a}-{p}", pick))
-        columns = f"170px repeat({len(classes)}, minmax(58px, 120px))"
+        columns = f"180px repeat({len(classes)}, minmax(58px, 120px))"
         return w.GridBox(children, layout={"grid_template_columns": columns}).add_class("tc-grid")
 
     def _menu(self, cells: list[Any]) -> Any:

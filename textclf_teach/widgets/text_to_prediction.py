@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any
 
 import ipywidgets as w
+import numpy as np
 
 from textclf_teach.display import shown_label
 from textclf_teach.features.bag_of_words import BagOfWords
@@ -40,7 +41,9 @@ class TextToPrediction(Explorer):
         terms, evidence = features.terms(text), self._result.explain(text)
         winner, rival = evidence.top_two()
         self.label, counts = evidence.classes[winner], Counter(terms)
-        leads = evidence.contributions[:, winner] - evidence.contributions[:, rival]
+        with np.errstate(invalid="ignore"):  # without smoothing, both classes can be ruled out
+            leads = evidence.contributions[:, winner] - evidence.contributions[:, rival]
+            total = float(evidence.scores[winner] - evidence.scores[rival])
         rows = [
             {"term": term, "count": counts[term], "value": value, "lead": lead}
             for term, value, lead in zip(
@@ -56,12 +59,17 @@ class TextToPrediction(Explorer):
             "chips": [(term, term in features.vocabulary_) for term in terms[:MOST_CHIPS]],
             "n_terms": len(terms),
             "n_columns": len(features.vocabulary_),
-            "weighted": isinstance(features, TfIdf),
+            "value_name": _value_name(features),
             "rows": [*rows, {"name": evidence.bias_name, "lead": bias}],
-            "total": float(evidence.scores[winner] - evidence.scores[rival]),
+            "total": total,
             "names": [shown_label(evidence.classes[k]) for k in (winner, rival)],
             "probability": model.predict_proba(features.transform([text])).max()
             if has_probability
             else None,
             "note": evidence.note,
         }
+
+
+def _value_name(features: BagOfWords) -> str:
+    """Return the heading for what the model sees of a term, or "" if that is just its count."""
+    return "TF-IDF" if isinstance(features, TfIdf) else "present" if features.binary else ""

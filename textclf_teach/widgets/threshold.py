@@ -1,5 +1,7 @@
 """One threshold, seen in the scores, both curves, the matrix and the cost."""
 
+import math
+from bisect import bisect
 from collections.abc import Iterable
 from typing import Any
 
@@ -34,6 +36,8 @@ class Threshold(Explorer):
     ) -> None:
         super().__init__()
         positives, negatives, negative = scored(actual, scores, positive)
+        if len(negatives) == 0:
+            raise ValueError(f"Every document is {positive!r}. A threshold needs negatives too.")
         self._names = [shown_label(positive), shown_label(negative)]
         self._classes = [positive, negative]
         self._scores = np.concatenate([positives, negatives])
@@ -42,15 +46,13 @@ class Threshold(Explorer):
         pr = pr_curve(self._truth, self._scores, positive=True)
         low, high = float(self._scores.min()), float(self._scores.max())
         is_probability = low >= 0 and high <= 1
-        low, high = (0.0, 1.0) if is_probability else (low, high if high > low else low + 1)
-        step = (high - low) / STEPS
-        high += step  # one step more, at which nothing is flagged
+        self._stops = _stops(0, 1) if is_probability else _stops(low, high)
+        low, high = self._stops[0], self._stops[-1]
         edges = np.linspace(low, high, BINS + 1)
-        self._along = [
-            self._matrix_at(t).one_vs_rest(positive) for t in np.linspace(low, high, STEPS + 2)
-        ]
+        self._along = [self._matrix_at(t).one_vs_rest(positive) for t in self._stops]
         self._fixed = {
             "range": (low, high),
+            "ends": [f"{end:g}" for end in ((0, 1) if is_probability else (low, high))],
             "histograms": [np.histogram(v, edges)[0] / len(v) for v in (positives, negatives)],
             "roc": _thinned(roc.fpr, roc.tpr),
             "pr": _thinned(
@@ -61,10 +63,11 @@ class Threshold(Explorer):
             "average_precision": pr.average_precision,
         }
         start = 0.5 if is_probability else 0 if low < 0 < high else (low + high) / 2
-        slider = w.FloatSlider(start, min=low, max=high, step=step, description="threshold")
-        slider.readout_format = ".3g"
+        stop = self._stop_near(start)
+        self.threshold = self._stops[stop]
+        # The slider counts stops, since a browser rounds whatever value a slider is given.
+        slider = w.IntSlider(stop, max=len(self._stops) - 1, description="threshold", readout=False)
         self._slider = self._control(slider, "slider", self._follow_slider)
-        self.threshold = float(start)
         self._costs = {}
         for name, cost in [("fp_cost", fp_cost), ("fn_cost", fn_cost)]:
             inputs.check_number(name, cost, 0)
@@ -74,7 +77,7 @@ class Threshold(Explorer):
             )
             self._costs[name] = self._control(box, name)
         cheapest = self._control(w.Button(description="Go to cheapest"), "cheapest", self._cheapest)
-        self._show([self._slider], [*self._costs.values(), cheapest])
+        self._show([*self._costs.values(), cheapest], [self._slider])
 
     def _matrix_at(self, threshold: float) -> ConfusionMatrix:
         cm = ConfusionMatrix.from_scores(
@@ -82,15 +85,19 @@ class Threshold(Explorer):
         )
         return ConfusionMatrix(cm.counts, self._classes, rows="actual")
 
+    def _stop_near(self, threshold: float) -> int:
+        return int(np.abs(np.subtract(self._stops, threshold)).argmin())
+
     def _cost_values(self) -> dict[str, float]:
         return {name: box.value for name, box in self._costs.items()}
 
     def _follow_slider(self) -> None:
-        self.threshold = self._slider.value
+        self.threshold = self._stops[self._slider.value]
 
     def _cheapest(self) -> None:
         best = cheapest_threshold(self._truth, self._scores, positive=True, **self._cost_values())
-        self.threshold = self._slider.value = min(best, self._slider.max)
+        self.threshold = min(best, self._stops[-1])
+        self._slider.value = self._stop_near(self.threshold)
 
     def _values(self) -> dict[str, Any]:
         self.matrix, costs = self._matrix_at(self.threshold), self._cost_values()
@@ -103,6 +110,21 @@ class Threshold(Explorer):
             "cost": outcomes.expected_cost(**costs),
             "cost_curve": [each.expected_cost(**costs) for each in self._along],
         }
+
+
+def _stops(low: float, high: float) -> list[float]:
+    """Return round thresholds, from one that flags every score to one that flags none.
+
+    >>> stops = _stops(-1.234, 2.5)
+    >>> stops[:2], stops[-1]
+    ([-1.25, -1.2], 2.55)
+    """
+    rough = max(high - low, 1e-6 * abs(high)) / STEPS
+    digits = -math.floor(math.log10(rough))
+    step = min(size for size in (1, 2, 5, 10) if size >= round(rough * 10**digits, 6)) / 10**digits
+    steps = range(math.floor(low / step) - 1, math.ceil(high / step) + 2)
+    stops = [round(n * step, digits) for n in steps]
+    return stops[bisect(stops, low) - 1 : bisect(stops, high) + 1]
 
 
 def _thinned(x: Floats, y: Floats) -> list[tuple[float, float]]:
