@@ -5,7 +5,7 @@ from pathlib import Path
 from textclf_teach.course.folder import DEFAULT_FOLDER, course_files
 from textclf_teach.display import Number, Table
 from textclf_teach.grading.batch import Grades
-from textclf_teach.grading.marking import NOT_ATTEMPTED, RIGHT, WRONG
+from textclf_teach.grading.marking import MARKED_LATER, NOT_ATTEMPTED, RIGHT, WRONG
 from textclf_teach.grading.notebooks import Assignment, read_assignment
 from textclf_teach.grading.submissions import Submission
 
@@ -48,13 +48,15 @@ def progress_table(exercises: dict[Submission, Assignment], grades: Grades) -> T
         graded = grades[submission]
         signs = " ".join(SIGNS[verdict.status] for verdict in graded.verdicts.values())
         todo = [name for name, verdict in graded.verdicts.items() if verdict.status != RIGHT]
-        points = Number(f"{graded.score:g} / {assignment.max_score:g}")
+        is_final = all(verdict.feedback != MARKED_LATER for verdict in graded.verdicts.values())
+        points = Number(f"{'up to ' * (not is_final)}{graded.score:g} / {assignment.max_score:g}")
         rows.append([submission.student, signs, points, graded.problem or (todo or ["done"])[0]])
-    statuses = [
-        verdict.status for graded in grades.values() for verdict in graded.verdicts.values()
-    ]
+    verdicts = [verdict for graded in grades.values() for verdict in graded.verdicts.values()]
+    n_later = sum(verdict.feedback == MARKED_LATER for verdict in verdicts)
+    n_right = sum(verdict.status == RIGHT for verdict in verdicts) - n_later
     n_questions = sum(len(assignment.questions) for assignment in exercises.values())
-    title = f"{statuses.count(RIGHT)} of {n_questions} questions right"
+    title = f"{n_right} of {n_questions} questions right"
+    title += f", and {n_later} answered that only your instructor can mark" * bool(n_later)
     key = "   ".join(f"{sign} {status}" for status, sign in SIGNS.items())
     notes = [key, "These are the notebooks as last saved."]
     return Table(["exercise", "questions", "points", "next"], rows, title, notes)

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
 from pathlib import Path
+from threading import RLock
 from types import FrameType
 from typing import Any
 
@@ -15,6 +16,8 @@ from textclf_teach.display import excerpt
 from textclf_teach.grading.plain import decode, encode
 
 LIBRARIES = ("textclf_teach", "sklearn")
+# Output and warnings are silenced for the whole process, and the grader marks in several threads.
+_ONE_AT_A_TIME = RLock()
 
 # One call's result: {"value": encoded} or {"error": type, "message": text}, perhaps with
 # "library": the name of one that it used. An answer that is not attempted has no results.
@@ -49,7 +52,7 @@ def _attempt(function: Callable[..., Any], arguments: list[Any], watch: bool) ->
 
     profiler = sys.getprofile()
     try:
-        with redirect_stdout(Discard()), warnings.catch_warnings(action="ignore"):
+        with _ONE_AT_A_TIME, redirect_stdout(Discard()), warnings.catch_warnings(action="ignore"):
             sys.setprofile(notice_library if watch else profiler)
             result["value"] = encode(function(*arguments))
     except (Exception, SystemExit) as error:

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+import sys
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -16,7 +17,7 @@ from rich.progress import Progress
 from textclf_teach.display import Block, Number, Paragraph, Table, counted, render
 from textclf_teach.grading.gradebook import Gradebook, write_csv
 from textclf_teach.grading.kernel import Cancelled, Limits
-from textclf_teach.grading.marking import NOT_ATTEMPTED, RIGHT
+from textclf_teach.grading.marking import MARKED_LATER, NOT_ATTEMPTED, RIGHT
 from textclf_teach.grading.notebooks import Assignment
 from textclf_teach.grading.runner import Graded, grade_notebook
 from textclf_teach.grading.submissions import Submission
@@ -51,7 +52,8 @@ def with_bar(
     results: Generator[tuple[Submission, Graded], None, None], total: int
 ) -> Iterator[tuple[Submission, Graded]]:
     """Yield the results under a progress bar."""
-    with closing(results), Progress(console=Console(stderr=True), transient=True) as progress:
+    progress = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    with closing(results), progress:
         yield from progress.track(results, total, description="Running notebooks")
 
 
@@ -69,6 +71,7 @@ def grade_class(
     check_solution(assignment, limits, seed)
     keep_a_copy(out / "grades.csv")
     pages, grades = page_names(submissions), Grades()
+    write_grades(out / "grades.csv", assignment, submissions, grades)
     results = graded_in_parallel(
         [(each, assignment) for each in submissions], limits, seed, workers
     )
@@ -90,6 +93,10 @@ def grade_class(
 def fill_gradebook(book: Gradebook, grades: Grades, path: Path) -> list[str]:
     """Write the export with the scores in it, and return the students who have no row there."""
     marked = {each: graded.score for each, graded in grades.items() if not graded.problem}
+    max_score = max((graded.max_score for graded in grades.values()), default=0)
+    if marked and book.out_of not in (None, round(max_score, 2)):
+        sizes = f"is out of {book.out_of:g}, but these scores are out of {max_score:g}"
+        print(f"Warning: the gradebook's column {sizes}. They are not rescaled.", file=sys.stderr)
     keep_a_copy(path)
     unmatched = book.write({each.lms_id: score for each, score in marked.items()}, path)
     return sorted(each.student for each in marked if each.lms_id in unmatched)
@@ -118,16 +125,22 @@ def check_solution(assignment: Assignment, limits: Limits, seed: int) -> None:
     """Raise unless the assignment's own notebook earns full marks, lest a class be mismarked."""
     graded = grade_notebook(assignment.path.read_bytes(), assignment, limits, seed)
     for name, verdict in graded.verdicts.items():
+        if verdict.feedback == MARKED_LATER:
+            raise ValueError(
+                f"{assignment.path} has the students' copy of {assignment.reference} beside it, "
+                f"which cannot mark {name}. Grade with your own."
+            )
         if verdict.status != RIGHT:
             raise ValueError(
                 f"{assignment.path} must be the solution notebook, but it does not pass {name}. "
-                f"{verdict.feedback}"
+                + " ".join([verdict.feedback, *graded.notes])
             )
 
 
 def page_names(submissions: list[Submission]) -> dict[Submission, str]:
     """Return a different file name for each student, valid on every system."""
-    names, used = {}, {"con", "prn", "aux", "nul"}
+    names, used = {}, {"con", "prn", "aux", "nul"}  # Windows keeps these for devices
+    used |= {f"{port}{digit}" for port in ("com", "lpt") for digit in range(10)}
     for submission in submissions:
         stem = name = re.sub(r"[^\w-]+", "_", submission.student).strip("_-")[:60] or "student"
         copies = 1

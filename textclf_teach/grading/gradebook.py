@@ -1,12 +1,12 @@
 """Filling grades into the instructor's own Canvas or Moodle export."""
 
 import csv
-import io
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from textclf_teach.data.decoding import decoded
+from textclf_teach.data.delimited import read_delimited
 from textclf_teach.display import listed
 
 CANVAS_ASSIGNMENT = re.compile(r".+ \(\d+\)")
@@ -35,45 +35,66 @@ def write_csv(path: Path, rows: list[list[str]], delimiter: str = ",") -> None:
 
 @dataclass(frozen=True)
 class Gradebook:
-    """An export's rows, and which columns hold the student's id and the grade."""
+    """An export's rows from the header on, and which columns hold the id and the grade."""
 
     rows: list[list[str]]
     delimiter: str
-    header_row: int
     id_column: int
     grade_column: int
+
+    @property
+    def out_of(self) -> float | None:
+        """The most points that the LMS expects, if the export says."""
+        rows = [dict(enumerate(cell.strip() for cell in row)) for row in self.rows]
+        cells = [r.get(self.grade_column) for r in rows if r[0].casefold() == "points possible"]
+        columns = [n for n, name in rows[0].items() if name.casefold() == "maximum grade"]
+        cells += [row.get(column) for column in columns for row in rows[1:2]]
+        is_number = cells and re.fullmatch(r"\d+([.,]\d\d?)?", cells[0] or "")
+        return float(is_number[0].replace(",", ".")) if is_number else None
 
     def write(self, scores: dict[str, float], path: Path) -> set[str]:
         """Write a copy with scores filled in by LMS id, and return the ids that have no row."""
         rows, unmatched = [list(row) for row in self.rows], set(scores)
-        for row in rows[self.header_row + 1 :]:
-            found = re.search(r"(\d+)(\.0)?\s*$", "".join(row[self.id_column : self.id_column + 1]))
-            if found and found[1] in scores:
+        for row in rows[1:]:
+            lms_id = _id_in("".join(row[self.id_column : self.id_column + 1]))
+            if lms_id and lms_id in scores:
                 row += [""] * (self.grade_column + 1 - len(row))
                 mark = "," if self.delimiter == ";" else "."
-                row[self.grade_column] = f"{scores[found[1]]:g}".replace(".", mark)
-                unmatched.discard(found[1])
+                row[self.grade_column] = f"{scores[lms_id]:g}".replace(".", mark)
+                unmatched.discard(lms_id)
         write_csv(path, rows, self.delimiter)
         return unmatched
+
+
+def _id_in(cell: str) -> str:
+    """Return the id in a cell, as the LMS wrote it or as a spreadsheet saved it again.
+
+    >>> _id_in("Participant 12"), _id_in("1,234"), _id_in("1234.00"), _id_in("1.2E+07")
+    ('12', '1234', '1234', '')
+    """
+    found = re.fullmatch(r"\D*(\d+|\d{1,3}(?:[,.'\s]\d{3})+)([.,]00?)?\s*", cell)
+    return re.sub(r"\D", "", found[1]) if found else ""
 
 
 def read_gradebook(path: Path, column: str | None) -> Gradebook:
     """Return a Canvas gradebook or a Moodle grading worksheet. `column` names the grade's."""
     text, _ = decoded(path.read_bytes(), path.name)
-    delimiter = max(",;\t", key=text[:5000].count)
-    try:
-        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
-    except csv.Error as error:
-        raise ValueError(f"{path} is not a CSV export: {error}.") from None
+    sheet = read_delimited(text)
+    rows, delimiter = (
+        [row.cells for row in sheet.rows if "".join(row.cells).strip()],
+        sheet.separator,
+    )
     header_row = next((n for n, row in enumerate(rows) if sum(map(bool, row)) >= 3), None)
     if header_row is None:
         raise ValueError(f"{path} is not a Canvas gradebook or a Moodle grading worksheet.")
-    header = [name.strip() for name in rows[header_row]]
+    rows = rows[header_row:]  # an LMS would refuse a title above the header
+    header = [name.strip() for name in rows[0]]
     folded = [name.casefold() for name in header]
     if folded[:2] == ["student", "id"]:
         id_column, choices = 1, [name for name in header if CANVAS_ASSIGNMENT.fullmatch(name)]
-    elif any(re.fullmatch(r"\D+\d+\s*", row[0]) for row in rows[header_row + 1 :] if row):
-        id_column, choices = 0, [name for name in header if name.casefold() == "grade"]
+    elif "identifier" in folded or any(re.fullmatch(r"\D+\d+\s*", row[0]) for row in rows[1:]):
+        id_column = folded.index("identifier") if "identifier" in folded else 0
+        choices = [name for name in header if name.casefold() == "grade"]
     else:
         raise ValueError(
             f"{path} is neither a Canvas gradebook, which starts with Student and ID, nor a "
@@ -92,4 +113,4 @@ def read_gradebook(path: Path, column: str | None) -> Gradebook:
             f"Say which column of {path.name} takes the grades, with --column. "
             f"It has {listed(choices or header, 30)}."
         )
-    return Gradebook(rows, delimiter, header_row, id_column, header.index(found[0]))
+    return Gradebook(rows, delimiter, id_column, header.index(found[0]))

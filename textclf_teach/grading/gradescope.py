@@ -26,6 +26,8 @@ python3 -m pip install --target .tools uv
 RUN = """#!/usr/bin/env bash
 set -euo pipefail
 source_folder="$(cd "$(dirname "$0")" && pwd)"
+# Gradescope runs a copy of this script, from the folder above.
+if [ -d "$source_folder/source" ]; then source_folder="$source_folder/source"; fi
 export PYTHONPATH="$source_folder/library"
 exec "$source_folder/.venv/bin/python" -P -m textclf_teach.grading.gradescope "$source_folder/.."
 """
@@ -36,7 +38,7 @@ def build_autograder(assignment: Assignment, out: Path) -> Path:
     dependencies = [line for line in requires("textclf-teach") or [] if "extra ==" not in line]
     path = out / f"{assignment.path.stem}-autograder.zip"
     out.mkdir(parents=True, exist_ok=True)
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for name, script in [("setup.sh", SETUP), ("run_autograder", RUN)]:
             entry = zipfile.ZipInfo(name)
             entry.create_system, entry.external_attr = 3, 0o100755 << 16  # Unix, executable
@@ -47,6 +49,8 @@ def build_autograder(assignment: Assignment, out: Path) -> Path:
         if assignment.reference.endswith(".py"):
             questions = assignment.path.parent / assignment.reference
             archive.write(questions, f"assignment/{assignment.reference}")
+        for name, file in assignment.data_files.items():
+            archive.write(file, f"assignment/{name}")
         for file in sorted(PACKAGE.rglob("*")):
             if file.is_file() and file.suffix not in (".pyc", ".ipynb"):
                 archive.write(file, f"library/{file.relative_to(PACKAGE.parent).as_posix()}")
@@ -79,7 +83,7 @@ def run_autograder(root: Path) -> None:
     handed_in = [
         path
         for path in (root / "submission").rglob("*.ipynb")
-        if ".ipynb_checkpoints" not in path.parts and not path.name.startswith(".")
+        if path.is_file() and ".ipynb_checkpoints" not in path.parts and path.name[0] != "."
     ]
     chosen = [path for path in handed_in if path.name == assignment.path.name] or handed_in
     if len(chosen) == 1:

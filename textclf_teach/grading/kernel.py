@@ -1,12 +1,16 @@
 """A Jupyter kernel for one submission, under limits on time, memory and output."""
 
 import os
+import re
+import shutil
+import site
 import sys
 import tempfile
 import time
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from queue import Empty
 from threading import Event
@@ -19,7 +23,16 @@ from textclf_teach.display import excerpt
 from textclf_teach.grading.checks import IN_GRADER
 
 # Only these are passed on, so that the instructor's tokens and passwords are not.
-INHERITED = ("PATH", "PYTHONPATH", "LANG", "LC_ALL", "SYSTEMROOT", "WINDIR", "PATHEXT", "COMSPEC")
+INHERITED = "PATH LD_LIBRARY_PATH LANG LC_ALL SYSTEMROOT WINDIR PATHEXT COMSPEC".split()
+SETTINGS = {
+    "TEXTCLF_EDITION": "practice",
+    "PYTHONHASHSEED": "0",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    # A `%pip install` left in one notebook must not change the Python that grades the others.
+    "PIP_NO_INDEX": "1",
+    "UV_OFFLINE": "1",
+}
 POLL_SECONDS, GRACE_SECONDS, START_SECONDS = 0.05, 2.0, 120.0
 
 
@@ -44,6 +57,25 @@ class _ThisPython(KernelManager):
         return KernelSpec(argv=[*command, "--HistoryManager.enabled=False"], language="python")
 
 
+def _environment(home: str) -> dict[str, str]:
+    """Return a kernel's variables: an empty home, and the means to find the grader's packages."""
+    environment = {name: os.environ[name] for name in INHERITED if name in os.environ} | SETTINGS
+    environment |= dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"], home)
+    environment |= {"MPLCONFIGDIR": home, "PYTHONUSERBASE": site.getuserbase()}
+    if paths := os.environ.get("PYTHONPATH"):  # the kernel starts in another folder
+        absolute = [str(Path(path).absolute()) for path in paths.split(os.pathsep)]
+        environment["PYTHONPATH"] = os.pathsep.join(absolute)
+    return environment
+
+
+@cache
+def _font_lists() -> list[Path]:
+    """Return matplotlib's index of fonts, which each empty home would take seconds to rebuild."""
+    import matplotlib.font_manager
+
+    return list(Path(matplotlib.get_cachedir()).glob("fontlist-*.json"))
+
+
 class Kernel:
     """Starts when it is made. `run` reports a fault in words; `alive` says if it survived."""
 
@@ -52,10 +84,9 @@ class Kernel:
         self._tag = uuid.uuid4().hex
         self._home = tempfile.TemporaryDirectory(prefix="tc", ignore_cleanup_errors=True)
         home = self._home.name
-        environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
-        environment |= dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"], home)
-        environment |= {IN_GRADER: self._tag, "TEXTCLF_EDITION": "practice", "PYTHONHASHSEED": "0"}
-        environment |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+        environment = _environment(home) | {IN_GRADER: self._tag}
+        for path in _font_lists():
+            shutil.copy(path, home)
         sockets = {"transport": "ipc", "ip": f"{home}/k"} if os.name == "posix" else {}
         self._manager = _ThisPython(connection_file=f"{home}/kernel.json", **sockets)
         with Path(os.devnull).open("wb") as nowhere:
@@ -110,7 +141,8 @@ class Kernel:
             return "called input(), and there is nobody to type during grading"
         if content["status"] == "ok":
             return ""
-        return excerpt(f"raised {content.get('ename')}: {content.get('evalue')}", 300)
+        message = re.sub(r"\(\d+\.py, line", "(line", str(content.get("evalue")))  # a cell's "file"
+        return excerpt(f"raised {content.get('ename')}: {message}", 300)
 
     def _family(self) -> list[psutil.Process]:
         with suppress(psutil.Error):

@@ -7,11 +7,12 @@ from typing import Any
 
 from textclf_teach.display import counted
 from textclf_teach.grading.answers import Result, results_of
-from textclf_teach.grading.plain import decode, same, written
+from textclf_teach.grading.plain import decode, is_plain, same, written
 from textclf_teach.grading.question import Question
 
 RIGHT, WRONG, NOT_ATTEMPTED = "right", "wrong", "not attempted"
 DIFFERENT = "different from the solution"
+MARKED_LATER = "Answered. Whether it is right is only marked after you hand it in."
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,11 @@ def mark(
         reason = f"This one is to be written from scratch, but your function calls {library}."
         return Verdict(WRONG, 0, f"{reason} Plain Python and numpy are allowed.")
     cases = [*visible, *hidden]
-    expected = results_of(question.solution, cases)
-    for result in expected:
-        if "error" in result:
-            raise ValueError(f"The solution of {question.id} fails: {result['message']}.")
+    expected = expected_results(question, cases)
     faults = _faults(question, results, expected, cases)
     if not any(faults):
+        if question.explanation == MARKED_LATER:
+            return Verdict(RIGHT, question.points, MARKED_LATER)
         checked = f"Passes on all {counted(len(cases), 'input')}." if cases else "Passes."
         return Verdict(RIGHT, question.points, f"{checked} {question.explanation}".strip())
 
@@ -60,6 +60,22 @@ def mark(
     share = _share_right(faults[: len(visible)]) * _share_right(faults[len(visible) :])
     score = math.floor(100 * question.points * share + 1e-9) / 100
     return Verdict(WRONG, score, "\n".join(filter(None, lines)), advice)
+
+
+def expected_results(question: Question, cases: list[Any]) -> list[Result]:
+    """Return the solution's results, or raise if answers could not be marked against them."""
+    expected = results_of(question.solution, cases)
+    if not expected:
+        raise ValueError(f"The solution of {question.id} is not written yet.")
+    for result in expected:
+        if "error" in result:
+            raise ValueError(f"The solution of {question.id} fails: {result['message']}.")
+        if question.judge is None and not is_plain(result["value"]):
+            raise ValueError(
+                f"The solution of {question.id} gives {written(decode(result['value']))}, which "
+                "cannot be compared. Ask for numbers, strings, or collections of them."
+            )
+    return expected
 
 
 def _share_right(faults: list[str]) -> float:
@@ -115,7 +131,10 @@ def _value_feedback(question: Question, result: Result, fault: str) -> str:
     if fault != DIFFERENT:
         return fault
     got, right = decode(result["value"]), decode(results_of(question.solution, [])[0]["value"])
-    if isinstance(right, int | float):
+    if isinstance(right, bool):
+        if not isinstance(got, bool):
+            return f"The answer is True or False, but yours is {written(got)}."
+    elif isinstance(right, int | float):
         if not isinstance(got, int | float):
             return f"The answer is one number, but yours is {written(got)}."
         if 0 < right <= 1 and same(got / 100, right, question.tolerance):

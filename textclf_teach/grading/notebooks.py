@@ -8,6 +8,7 @@ from typing import Any
 
 from textclf_teach.grading.question import Question, load_questions
 
+DATA_FOLDER = "data"  # beside a notebook: the files that it may read
 FORMAT = 1  # of the "textclf" metadata in released notebooks, and of released question files
 LOAD_CHECKS = re.compile(r"""^[^#\n]*load_checks\(\s*["']([^"']+)["']""", re.MULTILINE)
 
@@ -18,6 +19,8 @@ def parse_notebook(content: bytes) -> dict[str, Any]:
         notebook: dict[str, Any] = json.loads(content)
         for cell in notebook["cells"]:
             cell["source"], cell["cell_type"] = "".join(cell["source"]), str(cell["cell_type"])
+        if not isinstance(notebook.get("metadata"), dict):
+            notebook["metadata"] = {}
     except (KeyError, RecursionError, TypeError, ValueError):
         raise ValueError("the file is damaged, or is not a Jupyter notebook") from None
     return notebook
@@ -46,6 +49,13 @@ class Assignment:
         """The points of all the questions."""
         return sum(question.points for question in self.questions.values())
 
+    @property
+    def data_files(self) -> dict[str, Path]:
+        """The files in the notebook's data folder, by their path from the notebook."""
+        folder = self.path.parent
+        paths = sorted(path for path in (folder / DATA_FOLDER).rglob("*") if path.is_file())
+        return {path.relative_to(folder).as_posix(): path for path in paths}
+
 
 def read_assignment(path: Path) -> Assignment:
     """Return a notebook with its questions. This runs their file, so never pass a submission."""
@@ -55,15 +65,17 @@ def read_assignment(path: Path) -> Assignment:
         notebook = parse_notebook(path.read_bytes())
     except ValueError as error:
         raise ValueError(f"{path}: {error}.") from None
-    stamp = notebook.get("metadata", {}).get("textclf", {})
+    stamp = notebook["metadata"].get("textclf", {})
     if stamp.get("format", FORMAT) > FORMAT:
         raise ValueError(f"{path} was made by a newer textclf_teach. Upgrade to open it.")
     found = LOAD_CHECKS.search("\n".join(code_cells(notebook).values()))
     reference = found[1] if found else stamp.get("questions")
     if not reference:
         raise ValueError(f'{path} names no questions: no cell calls load_checks("...").')
+    if re.search(r"[/\\]", reference):
+        raise ValueError(f"{path}: keep {reference} beside the notebook, and give only its name.")
     try:
         questions = load_questions(reference, path.parent)
-    except (ImportError, NameError, SyntaxError, TypeError) as error:
+    except Exception as error:  # the file is somebody's own code, so it may raise anything
         raise ValueError(f"{reference} does not load. {type(error).__name__}: {error}") from error
     return Assignment(path, notebook, reference, questions)

@@ -34,18 +34,28 @@ def encode(value: Any) -> Any:
         return int(value) if abs(int(value)) < 10**100 else {"other": "an enormous number"}
     if isinstance(value, Real | Decimal):
         return float(value)
+    if isinstance(value, type):
+        return {"other": f"<class {value.__name__}>"}
     if hasattr(value, "toarray"):
         value = value.toarray()
-    if isinstance(value, np.ndarray):
+    if hasattr(value, "__array__"):  # a DataFrame would otherwise yield its column names
+        value = np.asarray(value)
         return {"array": encode(value.tolist())} if value.ndim else encode(value.item())
     if isinstance(value, Mapping):
         return {"dict": [[encode(key), encode(item)] for key, item in value.items()]}
     if isinstance(value, Set) and not hasattr(value, "mapping"):  # a dict's keys have an order
         return {"set": sorted(map(encode, value), key=repr)}
-    if isinstance(value, Iterable) and not isinstance(value, type | bytes):
+    if isinstance(value, Iterable) and not isinstance(value, bytes):
         items = [encode(item) for item in islice(value, MOST_ITEMS)]
         return {"tuple": items} if isinstance(value, tuple) else items
     return {"other": "..." if value is ... else f"<{type(value).__name__}>"}
+
+
+def is_plain(data: Any) -> bool:
+    """Return whether `encode` kept all of a value, with no stand-in for another object."""
+    if isinstance(data, dict):
+        return "other" not in data and is_plain(list(data.values()))
+    return not isinstance(data, list) or all(map(is_plain, data))
 
 
 def decode(data: Any, exact: bool = False) -> Any:

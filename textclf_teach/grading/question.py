@@ -12,7 +12,7 @@ from zlib import crc32
 import numpy as np
 
 from textclf_teach import inputs
-from textclf_teach.grading.plain import encode
+from textclf_teach.grading.plain import encode, is_plain
 
 
 @dataclass(frozen=True)
@@ -68,9 +68,9 @@ class Question:
             if not isinstance(arguments, tuple):
                 raise TypeError(f"{self.id}: inputs must yield tuples of arguments, such as (x,).")
             case = encode(list(arguments))
-            if '{"other": ' in (key := json.dumps(case)):
+            if not is_plain(case):
                 raise TypeError(f"{self.id}: inputs must be plain data, but one is {arguments!r}.")
-            cases[key] = case
+            cases[json.dumps(case)] = case
         if not cases:
             raise ValueError(f"{self.id}: inputs yielded nothing, so any answer would pass.")
         return [cases[key] for key in sorted(cases, key=len)]  # smallest first, for the feedback

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from textclf_teach.grading.answers import Result, results_of
+from textclf_teach.grading.marking import MARKED_LATER, expected_results
 from textclf_teach.grading.notebooks import FORMAT
 from textclf_teach.grading.plain import decode, encode
 from textclf_teach.grading.question import Misconception, Question
@@ -30,13 +31,18 @@ def recorded_source(questions: dict[str, Question]) -> str:
         record = {name: getattr(question, name) for name in ("id", "points", "from_scratch")}
         record |= {"hints": list(question.hints), "tolerance": question.tolerance, "cases": cases}
         if cases and question.judge is None:
-            record["expected"] = results_of(question.solution, cases)
+            record["expected"] = expected_results(question, cases)
             record["misconceptions"] = [
                 [[_bare(result) for result in results_of(each.answer, cases)], each.advice]
                 for each in question.misconceptions
             ]
         records.append(record)
     return TEMPLATE.format(record=json.dumps({"format": FORMAT, "questions": records}))
+
+
+def is_recorded(source: str) -> bool:
+    """Return whether a file of questions is a students' copy."""
+    return "QUESTIONS = replayed(" in source
 
 
 def _bare(result: Result) -> Result:
@@ -61,9 +67,10 @@ def _question(
     if cases:
         fields["inputs"] = lambda _: [tuple(decode(case, exact=True)) for case in cases]
     if expected is None:
-        note = "That only means that there is an answer: it is marked after you hand it in."
         solution = (lambda *_: None) if cases else None
-        return Question(solution=solution, judge=lambda *_: None, explanation=note, **fields)
+        return Question(
+            solution=solution, judge=lambda *_: None, explanation=MARKED_LATER, **fields
+        )
     wrong = [
         Misconception(_replay(cases, results), advice) for results, advice in misconceptions or []
     ]
@@ -71,8 +78,10 @@ def _question(
 
 
 def _replay(cases: list[Any], results: list[Result]) -> Callable[..., Any]:
+    by_case = dict(zip(map(json.dumps, cases), results, strict=True))  # 1, 1.0 and True differ
+
     def function(*arguments: Any) -> Any:
-        result = results[cases.index(encode(list(arguments)))]
+        result = by_case[json.dumps(encode(list(arguments)))]
         if "error" in result:
             raise type(result["error"], (Exception,), {})
         return decode(result["value"])

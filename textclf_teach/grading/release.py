@@ -1,14 +1,23 @@
 """Making the students' notebook from the solution notebook."""
 
+import ast
 import json
 import re
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
+from zlib import crc32
 
 from textclf_teach.display import listed
-from textclf_teach.grading.notebooks import FORMAT, Assignment, read_assignment
-from textclf_teach.grading.recorded import recorded_source
+from textclf_teach.grading.notebooks import (
+    FORMAT,
+    Assignment,
+    code_cells,
+    parse_notebook,
+    read_assignment,
+)
+from textclf_teach.grading.recorded import is_recorded, recorded_source
 
 CHECK_CALL = re.compile(r"""^check\(["'](\w+)["']\)""", re.MULTILINE)
 MARKER = re.compile(r"(BEGIN|END) (SOLUTION|HIDDEN TESTS)", re.IGNORECASE)
@@ -23,7 +32,7 @@ def without_answers(source: str, names: list[str], is_code: bool = True) -> str:
     kept: list[str] = []
     opened, region = "", list[str]()
     for line in source.split("\n"):
-        marker = MARKER.search(line)
+        marker = _marker(line)
         if marker is None:
             (region if opened else kept).append(line)
         elif marker[1].upper() == "BEGIN" and not opened:
@@ -40,6 +49,12 @@ def without_answers(source: str, names: list[str], is_code: bool = True) -> str:
     return "\n".join(kept)
 
 
+def _marker(line: str) -> re.Match[str] | None:
+    """Return a line's marker. In a sentence, only capitals make one."""
+    found = MARKER.search(line)
+    return found if found and (found[0].isupper() or found[0] == line.strip("#<!-> \t\r")) else None
+
+
 def _blank(region: list[str], indent: str, names: list[str]) -> list[str]:
     if indent:
         return [f"{indent}# YOUR CODE HERE", f"{indent}raise NotImplementedError"]
@@ -52,9 +67,10 @@ def nbgrader_metadata(source: str, assignment: Assignment) -> dict[str, Any] | N
     flags = {"schema_version": 3, "grade": False, "solution": False, "locked": False, "task": False}
     if re.search("BEGIN SOLUTION", source, re.IGNORECASE):
         defined = [n for n in assignment.questions if re.search(rf"(?m)^(def )?{n}\b", source)]
-        return flags | {"solution": True, "grade_id": f"{defined[0]}-answer"} if defined else None
+        name = defined[0] if defined else f"{crc32(source.encode()):08x}"
+        return flags | {"solution": True, "grade_id": f"{name}-answer"}
     if checked := CHECK_CALL.findall(source):
-        points = sum(assignment.questions[name].points for name in checked)
+        points = sum(assignment.questions[name].points for name in dict.fromkeys(checked))
         return flags | {"grade": True, "locked": True, "grade_id": checked[0], "points": points}
     return None
 
@@ -73,6 +89,7 @@ def student_notebook(assignment: Assignment) -> str:
         metadata = cell.setdefault("metadata", {})
         if is_code:
             cell.update(outputs=[], execution_count=None)
+            metadata.pop("execution", None)
             if "nbgrader" not in metadata and (found := nbgrader_metadata(source, assignment)):
                 metadata["nbgrader"] = found
         if metadata.get("nbgrader", {}).get("solution") and not MARKER.search(source):
@@ -81,24 +98,48 @@ def student_notebook(assignment: Assignment) -> str:
             cell["source"] = without_answers(source, names, is_code)
         except ValueError as error:
             raise ValueError(f"{assignment.path}, cell {number}: {error}.") from None
+        if "attachments" in cell:  # a picture may have been part of an answer
+            kept = [name for name in cell["attachments"] if name in unquote(cell["source"])]
+            cell["attachments"] = {name: cell["attachments"][name] for name in kept}
     _check_every_answer_is_gone(assignment, notebook)
     for cell in notebook["cells"]:
         cell["source"] = cell["source"].splitlines(keepends=True)
-    metadata = notebook.setdefault("metadata", {})
+    metadata = notebook["metadata"]
     metadata.pop("widgets", None)
     metadata["textclf"] = {"format": FORMAT, "questions": assignment.reference}
     return json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
 
 
 def _check_every_answer_is_gone(assignment: Assignment, released: dict[str, Any]) -> None:
-    for cell in released["cells"]:
-        if cell["cell_type"] == "code" and "# YOUR " not in cell["source"]:
-            for name in assignment.questions:
-                if re.search(rf"(?m)^(def {name}\(|{name}\s*=)", cell["source"]):
-                    raise ValueError(
-                        f"{assignment.path}: the answer to {name} would be given away. "
-                        "Put it between ### BEGIN SOLUTION and ### END SOLUTION."
-                    )
+    for source in code_cells(released).values():
+        for name in assignment.questions:
+            if _gives_away(source, name):
+                raise ValueError(
+                    f"{assignment.path}: the answer to {name} would be given away. "
+                    "Put it between ### BEGIN SOLUTION and ### END SOLUTION."
+                )
+
+
+def _gives_away(source: str, name: str) -> bool:
+    """Return whether a cell defines the name, and leaves nothing for the student to write."""
+    # From its first line to the next one that starts a statement.
+    found = list(re.finditer(rf"(?ms)^(def {name}\(|{name}\s*[=:]).*?(?=^\w|\Z)", source))
+    if not found or "# YOUR " in (definition := found[-1])[0]:
+        return False
+    # A variable may be worked out from a blank that comes before it.
+    return (
+        definition[1].startswith("def ")
+        or "# YOUR " not in source[: definition.start()]
+        or _is_constant(definition[0])
+    )
+
+
+def _is_constant(statement: str) -> bool:
+    try:
+        nodes = ast.walk(ast.parse(statement))
+    except SyntaxError:
+        return False
+    return sum(isinstance(node, ast.Name) for node in nodes) == 1
 
 
 def assignments_in(solutions: Path) -> list[Assignment]:
@@ -109,13 +150,14 @@ def assignments_in(solutions: Path) -> list[Assignment]:
     return [read_assignment(path) for path in paths]
 
 
-def released_files(solutions: Path) -> dict[str, str]:
-    """Return the text of each file to hand out, by name."""
+def released_files(solutions: Path) -> dict[str, bytes]:
+    """Return the contents of each file to hand out, by name."""
     files = {}
     for assignment in assignments_in(solutions):
-        files[assignment.path.name] = student_notebook(assignment)
+        files[assignment.path.name] = student_notebook(assignment).encode()
         if assignment.reference.endswith(".py"):
-            files[assignment.reference] = recorded_source(assignment.questions)
+            files[assignment.reference] = recorded_source(assignment.questions).encode()
+        files |= {name: path.read_bytes() for name, path in assignment.data_files.items()}
     return files
 
 
@@ -123,12 +165,33 @@ def release(solutions: Path, out: Path, check_only: bool = False) -> list[Path]:
     """Write the students' files to `out`, and return those that were missing or out of date."""
     if out.resolve() == (solutions if solutions.is_dir() else solutions.parent).resolve():
         raise ValueError(f"Writing to {out} would replace the solutions. Choose another --out.")
-    stale = []
-    for name, text in released_files(solutions).items():
-        path = out / name
-        if not path.is_file() or path.read_text(encoding="utf-8") != text:
-            stale.append(path)
-            if not check_only:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_text(text, encoding="utf-8", newline="\n")
+    files = {out / name: content for name, content in released_files(solutions).items()}
+    stale = [path for path, content in files.items() if not _holds(path, content)]
+    if check_only:
+        return stale
+    for path in stale:
+        if path.parent == out and path.is_file() and _is_somebodys_work(path):
+            raise ValueError(
+                f"{path} has been worked in, or was not made by this command, and would be lost. "
+                "Move it, or choose another --out."
+            )
+    for path in stale:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(files[path])
     return stale
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    """Return whether a file has these contents, but for the line endings that git may give it."""
+    return path.is_file() and path.read_bytes().splitlines() == content.splitlines()
+
+
+def _is_somebodys_work(path: Path) -> bool:
+    if path.suffix == ".py":
+        return not is_recorded(path.read_text(encoding="utf-8", errors="replace"))
+    try:
+        notebook = parse_notebook(path.read_bytes())
+    except ValueError:
+        return True
+    was_run = any(cell.get("execution_count") for cell in notebook["cells"])
+    return was_run or "textclf" not in notebook["metadata"]

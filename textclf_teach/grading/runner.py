@@ -2,13 +2,14 @@
 
 import json
 import re
+import shutil
 import tempfile
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Event
 from typing import Any
 
-from textclf_teach.grading.answers import Result
+from textclf_teach.grading.answers import LIBRARIES, Result
 from textclf_teach.grading.inside import MOST_PRINTED, PRINTED_FILE, TRUNCATED
 from textclf_teach.grading.kernel import Kernel, Limits
 from textclf_teach.grading.marking import NOT_ATTEMPTED, WRONG, Verdict, mark
@@ -17,6 +18,7 @@ from textclf_teach.grading.plain import decode
 from textclf_teach.grading.question import Question
 
 LARGEST_REPLY = 5 * 10**6
+BLANK = "raised NotImplementedError"
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Graded:
     notes: list[str] = field(default_factory=list)
     printed: str = ""
     problem: str = ""
+    max_score: float = 0
 
     @property
     def score(self) -> float:
@@ -81,6 +84,8 @@ def _checked(results: Any, expected_length: int) -> list[Result]:
     if not isinstance(results, list) or len(results) not in (0, expected_length):
         raise ValueError
     for result in results:
+        if result.get("library", LIBRARIES[0]) not in LIBRARIES:
+            raise ValueError
         if "error" in result:
             result.update(error=f"{result['error']} "[:80].strip() or "Error")
             result.update(message=str(result["message"])[:500])
@@ -103,26 +108,34 @@ def grade_notebook(
     except ValueError as error:
         return Graded(problem=str(error))
     with tempfile.TemporaryDirectory(prefix="textclf-", ignore_cleanup_errors=True) as folder:
+        for name, path in assignment.data_files.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, Path(folder, name))
         session = _Session(Path(folder), limits, cancel or Event())
         try:
             faults = {number: session.run(code, remember=True) for number, code in cells.items()}
-            faults = {n: f for n, f in faults.items() if f and "NotImplementedError" not in f}
+            faults = {n: f for n, f in faults.items() if f and not f.startswith(BLANK)}
             printed = _start_of(Path(folder, PRINTED_FILE), MOST_PRINTED + len(TRUNCATED))
+            # Hidden inputs come last, so that no result that is shown can have met one.
+            questions = assignment.questions.items()
+            seen = {name: session.ask(question, question.cases()) for name, question in questions}
             verdicts = {
-                name: _with_cause(_verdict(session, question, seed), name, cells, faults)
-                for name, question in assignment.questions.items()
+                name: _with_cause(_verdict(session, each, seen[name], seed), name, cells, faults)
+                for name, each in questions
             }
         finally:
             session.kernel.close()
-    return Graded(verdicts, [f"Cell {n} {fault}." for n, fault in faults.items()], printed)
+    notes = [f"Cell {number} {fault}." for number, fault in faults.items()]
+    return Graded(verdicts, notes, printed, max_score=assignment.max_score)
 
 
-def _verdict(session: _Session, question: Question, seed: int | None) -> Verdict:
+def _verdict(
+    session: _Session, question: Question, results: list[Result] | str, seed: int | None
+) -> Verdict:
+    """Return the verdict on the visible inputs' results, and on those for hidden ones."""
     visible = question.cases()
     hidden = [] if seed is None else [c for c in question.cases(seed) if c not in visible]
-    results = session.ask(question, visible)
     if results and hidden and not isinstance(results, str):
-        # Asked apart, so that no visible result can carry a hidden input into the feedback.
         more = session.ask(question, hidden) or "was not written for fresh inputs"
         results = more if isinstance(more, str) else results + more
     if isinstance(results, str):
@@ -134,7 +147,7 @@ def _with_cause(
     verdict: Verdict, name: str, cells: dict[int, str], faults: dict[int, str]
 ) -> Verdict:
     """Return the verdict, but not "not attempted" if the cell that holds the answer failed."""
-    defines = re.compile(rf"^\s*(def\s+{name}\b|{name}\s*=)", re.MULTILINE)
+    defines = re.compile(rf"^\s*(def\s+{name}\b|{name}\s*[=:])", re.MULTILINE)
     failed = [number for number in faults if defines.search(cells[number])]
     if verdict.status != NOT_ATTEMPTED or not failed:
         return verdict

@@ -6,8 +6,9 @@ Nothing is unpacked to disk, so the name of a zip entry cannot place a file anyw
 import re
 import zipfile
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -15,10 +16,14 @@ from pathlib import Path, PurePosixPath
 LARGEST_NOTEBOOK = 100 * 10**6
 LARGEST_ARCHIVE = 5 * 10**9  # unpacked
 MOST_FILES = 50_000
+UTF8_FLAG = 0x800
 
 MOODLE = re.compile(r"(?P<name>[^/]*?)_(?P<id>\d+)_assignsubmission_(file|onlinetext)")
-CANVAS = re.compile(r"(?P<name>[^_]+?)(_LATE|_late)?_(?P<id>\d+)_(?P<upload>\d+)_.")
+CANVAS = re.compile(r"(?P<name>[^/]+?)(_LATE|_late)?_(?P<id>[1-9]\d*)_(?P<upload>[1-9]\d*)_.")
 CANVAS_ANONYMOUS = re.compile(r"(LATE_)?(?P<name>anon_[A-Za-z0-9]+)")
+
+# A loose file of one of these kinds is somebody's work in the wrong form, so it is reported.
+WORK = re.compile(r"(?P<name>.+?)\.(ipynb(\.\w+)?|py|zip|pdf|html|docx)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -41,15 +46,16 @@ def find_submissions(path: Path, notebook_name: str, ignore: Path) -> list[Submi
     names = [name for name in sorted(files) if not _is_clutter(name)]
     by_student = defaultdict(list)
     wrapper = _wrapper(names, notebook_name)
+    from_canvas = _is_from_canvas([name.removeprefix(wrapper) for name in names])
     for name in names:
-        if owner := _student_of(name.removeprefix(wrapper)):
+        if owner := _student_of(name.removeprefix(wrapper), from_canvas):
             by_student[owner].append(name)
-    if not any(name.lower().endswith(".ipynb") for name in names):
+    if not any(map(_is_notebook, names)):
         raise ValueError(f"There are no .ipynb files in {path}.")
-    namesakes = [name for name, _ in by_student]
+    namesakes = Counter(name for name, _ in by_student)
     submissions = []
     for (name, lms_id), own in sorted(by_student.items()):
-        student = f"{name} ({lms_id})" if namesakes.count(name) > 1 and lms_id else name
+        student = f"{name} ({lms_id})" if namesakes[name] > 1 and lms_id else name
         try:
             file = _the_notebook(own, notebook_name)
             submissions.append(Submission(student, lms_id, file, files[file]))
@@ -72,33 +78,54 @@ def _wrapper(names: list[str], notebook_name: str) -> str:
     tops = {name.partition("/")[0] + "/" * ("/" in name) for name in names}
     if len(tops) != 1 or not (top := tops.pop()).endswith("/") or MOODLE.match(top):
         return ""
-    return "" if top + notebook_name in names else top
+    inside = [name.removeprefix(top) for name in names]
+    if list(filter(_is_notebook, inside)) == [notebook_name]:
+        return ""
+    return top + _wrapper(inside, notebook_name)
 
 
-def _student_of(name: str) -> tuple[str, str] | None:
-    """Return the student's name and LMS id, or None for a loose file that is not a notebook."""
+def _is_notebook(name: str) -> bool:
+    return name.lower().endswith(".ipynb")
+
+
+def _is_from_canvas(names: list[str]) -> bool:
+    """Return False for names like hw_1_2024_a and hw_1_2024_b, lest students be merged.
+
+    Canvas gives each upload its own number, and each student their own id.
+    """
+    found = [
+        match for top in {name.split("/")[0] for name in names} if (match := CANVAS.match(top))
+    ]
+    ids, students = {each["id"] for each in found}, {each["name"] for each in found}
+    if len(found) > 1 and (len(students) == 1 or len(ids) < len(students)):
+        return False
+    return len({each["upload"] for each in found}) == len(found)
+
+
+def _student_of(name: str, from_canvas: bool) -> tuple[str, str] | None:
+    """Return the student's name and LMS id, or None for a loose file that is nobody's work."""
     top, in_folder, _ = name.lstrip("./").partition("/")
-    if found := MOODLE.match(top) or CANVAS.match(top):
+    if found := MOODLE.match(top) or (CANVAS.match(top) if from_canvas else None):
         return found["name"], found["id"]
     if found := CANVAS_ANONYMOUS.match(top):
         return found["name"], ""
     if in_folder:
         return top, ""
-    return (top[: -len(".ipynb")], "") if top.lower().endswith(".ipynb") else None
+    return (found["name"], "") if (found := WORK.fullmatch(top)) else None
 
 
 def _the_notebook(names: list[str], notebook_name: str) -> str:
     """Return the student's only notebook, or the one named like the assignment."""
-    notebooks = [name for name in names if name.lower().endswith(".ipynb")]
+    notebooks = [name for name in names if _is_notebook(name)]
     if not notebooks:
         raise ValueError(f"no .ipynb file was handed in, only {PurePosixPath(names[0]).name}")
     stem = notebook_name.removesuffix(".ipynb")
     exact = [name for name in notebooks if name.endswith(notebook_name)]
-    similar = [name for name in notebooks if stem in name] or notebooks
+    similar = [name for name in notebooks if stem in PurePosixPath(name).name]
     uploads = {n: int(found["upload"]) for n in similar if (found := CANVAS.match(Path(n).name))}
-    if len(uploads) == len(similar):
+    if uploads and len(uploads) == len(similar):
         return max(uploads, key=uploads.__getitem__)  # Canvas numbers its uploads in order
-    if len(choices := exact or similar) > 1:
+    if len(choices := exact or similar or notebooks) > 1:
         raise ValueError(f"there are several notebooks; keep one of {', '.join(choices)}")
     return choices[0]
 
@@ -137,4 +164,12 @@ def _zip_files(path: Path) -> dict[str, Callable[[], bytes]]:
             f"{path} is too large: the limits are {MOST_FILES:,} files and "
             f"{LARGEST_ARCHIVE // 10**9} GB unpacked. Grade it in parts."
         )
-    return {entry.filename.replace("\\", "/"): partial(read, entry) for entry in entries}
+    return {_entry_name(entry): partial(read, entry) for entry in entries}
+
+
+def _entry_name(entry: zipfile.ZipInfo) -> str:
+    """Return an entry's name. Some archivers write UTF-8 without saying so, or backslashes."""
+    name = entry.filename
+    with suppress(UnicodeError):
+        name = name if entry.flag_bits & UTF8_FLAG else name.encode("cp437").decode("utf-8")
+    return name.replace("\\", "/")
