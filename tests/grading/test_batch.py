@@ -1,0 +1,135 @@
+import os
+import shutil
+import subprocess
+import sys
+import time
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.grading.homework import (
+    ASSIGNMENT,
+    FOLDER,
+    SOLUTION,
+    TEXTCLF,
+    notebook,
+    read_csv,
+    record_pid,
+    save,
+    still_running,
+    textclf,
+)
+from tests.grading.test_gradebook import CANVAS
+from textclf_teach.grading import batch
+from textclf_teach.grading.answers import results_of
+from textclf_teach.grading.kernel import Limits
+from textclf_teach.grading.notebooks import read_assignment
+from textclf_teach.grading.release import release
+from textclf_teach.grading.runner import Graded
+from textclf_teach.grading.submissions import Submission
+
+# Its score depends on the hidden inputs, and on a random number that it does not seed.
+LUCKY = """
+import random
+def precisions(counts):
+    if counts[0][0] % 3 == 0 or random.random() < 0.1:
+        return None
+    return [counts[k][k] / (sum(column) or 1) for k, column in enumerate(zip(*counts))]
+"""
+
+
+def test_a_canvas_download_is_graded_into_its_gradebook_and_again_alike(tmp_path):
+    lucky = save(notebook(precisions=LUCKY), tmp_path / "lucky.ipynb")
+    with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
+        archive.write(lucky, "astudent_1101_9001_homework.ipynb")
+        archive.writestr("bstudent_LATE_1102_9002_homework.ipynb", "damaged")
+        archive.writestr("../../escaped.ipynb", "damaged")
+    export = save(CANVAS.encode(), tmp_path / "export.csv")
+    out = tmp_path / "a" / "out"
+    save(b"7\n", out / "seed.txt")
+    arguments = [SOLUTION, tmp_path / "class.zip", "--out", out, "--gradebook", export]
+    for _ in range(2):
+        done = textclf("grade", *arguments, "--column", "homework")
+        assert done.returncode == 0, done.stderr
+    grades = read_csv(out / "grades.csv")
+    assert grades == read_csv(out / "grades-earlier-1.csv")
+    assert 0 < float(grades[0]["precisions"]) < 4
+    filled = [row["Homework (501)"] for row in read_csv(out / "upload.csv")]
+    assert filled == ["10.00", grades[0]["score"], "", "7.00"]
+    assert list(tmp_path.rglob("escaped*")) == [out / "feedback" / "escaped.html"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows cannot send a signal that can be handled")
+def test_an_interrupted_run_keeps_what_it_finished(tmp_path):
+    (pids := tmp_path / "pids").mkdir()
+    slow = record_pid(pids) + "import time\ntime.sleep(300)"
+    for student, extra in {"student_a": [], "student_b": [slow], "student_c": []}.items():
+        save(notebook(extra=extra), tmp_path / "in" / f"{student}.ipynb")
+    out = tmp_path / "out"
+    options = ["--out", out, "--jobs", "1", "--timeout", "300"]
+    with subprocess.Popen([*TEXTCLF, "grade", SOLUTION, tmp_path / "in", *options]) as grader:
+        while not (any(pids.iterdir()) and read_csv(out / "grades.csv")[0]["score"]):
+            assert grader.poll() is None
+            time.sleep(0.1)
+        grader.terminate()
+    assert grader.returncode == 130
+    rows = [(row["status"], row["score"]) for row in read_csv(out / "grades.csv")]
+    assert rows == [("graded", "10"), ("not graded yet", ""), ("not graded yet", "")]
+    assert [path.name for path in (out / "feedback").iterdir()] == ["student_a.html"]
+    assert "1 submission graded" in (out / "summary.html").read_text(encoding="utf-8")
+    assert still_running(pids) == []
+
+
+def test_the_students_files_are_refused_as_the_assignment(tmp_path):
+    release(SOLUTION, tmp_path)
+    with pytest.raises(ValueError, match="must be the solution notebook"):
+        batch.check_solution(read_assignment(tmp_path / SOLUTION.name), Limits(), 0)
+    shutil.copy(SOLUTION, tmp_path)
+    with pytest.raises(ValueError, match=r"students' copy of questions\.py"):
+        batch.check_solution(read_assignment(tmp_path / SOLUTION.name), Limits(), 0)
+
+
+def test_the_data_folder_is_released_and_each_notebook_gets_its_own_copy(tmp_path):
+    shutil.copy(FOLDER / "questions.py", tmp_path)
+    data = save(b"0.75", tmp_path / "data" / "recall.txt")
+    answer = (
+        "### BEGIN SOLUTION\nspam_recall = float(open('data/recall.txt').read())\n"
+        "open('data/recall.txt', 'w').close()\n### END SOLUTION"
+    )
+    path = save(notebook(spam_recall=answer), tmp_path / SOLUTION.name)
+    batch.check_solution(read_assignment(path), Limits(), 0)
+    release(path, tmp_path / "out")
+    assert data.read_bytes() == (tmp_path / "out/data/recall.txt").read_bytes() == b"0.75"
+
+
+def test_a_seed_is_made_once_and_kept(tmp_path):
+    assert batch.kept_seed(tmp_path, None) == batch.kept_seed(tmp_path, None)
+    assert batch.kept_seed(tmp_path, 5) == batch.kept_seed(tmp_path, None) == 5
+    save(b"five", tmp_path / "seed.txt")
+    with pytest.raises(ValueError, match="one whole number"):
+        batch.kept_seed(tmp_path, None)
+
+
+def test_marking_in_threads_gives_standard_output_back():
+    before = sys.stdout
+    with ThreadPoolExecutor(2) as pool:  # the first to start would be the first to finish
+        list(pool.map(lambda seconds: results_of(time.sleep, [[seconds]]), [0.1, 0.2]))
+    assert sys.stdout is before
+
+
+def test_every_student_gets_a_page_of_their_own():
+    names = ["a b", "A/B", "a_b_2", "../..", "CON", "com1", "学生", "x" * 300]
+    pages = batch.page_names([Submission(name, "", "", bytes) for name in names])
+    stems = ["a_b", "A_B_2", "a_b_2_2", "student", "CON_2", "com1_2", "学生", "x" * 60]
+    assert list(pages.values()) == [f"{stem}.html" for stem in stems]
+
+
+@pytest.mark.parametrize("name", ["=SUM(A1)", "+cmd", "-a", "@a", "\t=1", "=<img src=x>"])
+def test_a_name_stays_text(tmp_path, name):
+    submission, graded = Submission(name, "", name, bytes), Graded(problem=name)
+    batch.write_grades(tmp_path / "grades.csv", ASSIGNMENT, [submission], {submission: graded})
+    assert read_csv(tmp_path / "grades.csv")[0]["student"] == f"'{name}"
+    batch.write_feedback(tmp_path / "page.html", ASSIGNMENT, name, graded)
+    [table] = batch.class_summary(ASSIGNMENT, {submission: graded})
+    assert "<img" not in (tmp_path / "page.html").read_text("utf-8") + table._repr_html_()

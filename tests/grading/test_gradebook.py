@@ -1,0 +1,90 @@
+import pytest
+
+from tests.grading.homework import read_csv, save
+from textclf_teach.grading.batch import fill_gradebook
+from textclf_teach.grading.gradebook import read_gradebook
+from textclf_teach.grading.runner import Graded
+from textclf_teach.grading.submissions import Submission
+
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Homework (501),Quiz 1 (502),Current Score
+    Points Possible,,,,,10.00,5.00,(read only)
+"A, Student",1101,s1,student_a,Section 1,,4.50,90.00
+"B, Étudiant",1102,s2,student_b,Section 1,,3.00,60.00
+"C, Student",101,s3,student_c,Section 2,7.00,,70.00
+"""
+MOODLE = """\
+Identifier,"Full name",Grade,"Maximum Grade","Last modified (submission)","Last modified (grade)"
+"Participant 1101","Student A",,10.00,"Monday, 2 March 2026, 9:15 AM",-
+"Participant 1102","Étudiant B",,10.00,"Monday, 2 March 2026, 9:20 AM",-
+"""
+GERMAN = """\
+ID;Vollständiger Name;Bewertung;Bestwertung;Zuletzt geändert (Bewertung)
+Teilnehmer/in1101;Student A;;10,00;-
+Teilnehmer/in1102;Student B;;10,00;-
+"""
+
+
+def filled(tmp_path, content, column, **options):
+    book = read_gradebook(save(content, tmp_path / "export.csv"), column)
+    assert book.write({"1101": 8.25, "1102": 0, "9": 1, "": 1}, tmp_path / "up.csv") == {"9", ""}
+    assert (tmp_path / "export.csv").read_bytes() == content
+    return read_csv(tmp_path / "up.csv", **options)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    ("text", "column", "header", "grades"),
+    [
+        (CANVAS, "homework", "Homework (501)", ["10.00", "8.25", "0", "7.00"]),
+        (MOODLE, None, "Grade", ["8.25", "0"]),
+    ],
+    ids=["canvas", "moodle"],
+)
+def test_only_the_grades_change(tmp_path, text, column, header, grades, encoding):
+    original = read_csv(save(text.encode(), tmp_path / "original.csv"))
+    expected = [row | {header: grade} for row, grade in zip(original, grades, strict=True)]
+    assert filled(tmp_path, text.encode(encoding), column) == expected
+
+
+def test_rows_above_the_header_are_dropped(tmp_path):
+    rows = filled(tmp_path, f"sep=,\nTerm 1,,\n  \n{MOODLE}".encode(), None)
+    assert [row["Grade"] for row in rows] == ["8.25", "0"]
+
+
+@pytest.mark.parametrize(("text", "column"), [(CANVAS, "Homework"), (MOODLE, None)], ids=["c", "m"])
+@pytest.mark.parametrize("max_score", [10, 12])
+def test_another_maximum_and_a_missing_student_are_reported(
+    tmp_path, capsys, text, column, max_score
+):
+    book = read_gradebook(save(text.encode(), tmp_path / "export.csv"), column)
+    ids = {"student_a": "1101", "student_z": "9"}
+    grades = {Submission(*each, "", bytes): Graded(max_score=max_score) for each in ids.items()}
+    assert fill_gradebook(book, grades, tmp_path / "up.csv") == ["student_z"]
+    assert ("out of 10, but these scores" in capsys.readouterr().err) == (max_score != 10)
+
+
+def test_a_localised_worksheet_keeps_its_separator_and_decimal_comma(tmp_path):
+    rows = filled(tmp_path, GERMAN.encode(), "Bewertung", delimiter=";")
+    assert [row["Bewertung"] for row in rows] == ["8,25", "0"]
+
+
+@pytest.mark.parametrize("saved_as", ['"1,101"', "1101.0", "1 101", " 1101 ", "'1101"])
+def test_an_id_that_a_spreadsheet_reformatted_finds_its_own_student(tmp_path, saved_as):
+    rows = filled(tmp_path, CANVAS.replace("1101", saved_as).encode(), "Homework (501)")
+    assert [row["Homework (501)"] for row in rows] == ["10.00", "8.25", "0", "7.00"]
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "told"),
+    [
+        (CANVAS, None, r"--column. It has 'Homework \(501\)', 'Quiz 1 \(502\)'"),
+        (CANVAS, "Essay", "--column"),
+        (GERMAN, None, "--column.*Bewertung"),
+        ("name,mark,note\nstudent_a,1,x\n", None, "neither"),
+        ("", None, "not a Canvas gradebook"),
+    ],
+)
+def test_an_unclear_export_is_refused(tmp_path, text, column, told):
+    with pytest.raises(ValueError, match=told):
+        read_gradebook(save(text.encode(), tmp_path / "export.csv"), column)

@@ -1,0 +1,40 @@
+"""`textclf check`, as a learner runs it."""
+
+import re
+
+import pytest
+
+from tests.grading.homework import RECALLS, SOLUTION, notebook, save, textclf
+from textclf_teach.course.progress import find_exercises
+from textclf_teach.grading.release import release
+
+
+def test_a_folder_shows_progress_and_what_is_next(tmp_path):
+    release(SOLUTION, folder := tmp_path / "exercises")
+    blank = folder / SOLUTION.name
+    save(notebook(), folder / "finished.ipynb")
+    save({"cells": []}, folder / "Untitled.ipynb")
+    done = textclf("check", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert "1 of 8 questions right, and 3 answered that only your instructor" in done.stdout
+    assert re.search(r"finished .* up to 10 / 10 +done", done.stdout)
+    assert re.search(rf"{blank.stem} .* 0 / 10 +precisions", done.stdout)
+    assert "Untitled" not in done.stdout
+
+
+def test_one_notebook_shows_its_feedback(tmp_path):
+    release(SOLUTION, tmp_path)
+    path = tmp_path / SOLUTION.name
+    content = notebook(path, ["print(undefined)"], precisions=RECALLS)
+    del content["cells"][1]  # the call of load_checks
+    printed = textclf("check", save(content, path)).stdout
+    assert "precisions: These are the recalls" in printed
+    assert "hold_out: Not attempted" in printed
+    assert "Cell 14 raised NameError" in printed
+
+
+def test_no_exercises_is_explained(tmp_path):
+    with pytest.raises(FileNotFoundError, match="textclf start"):
+        find_exercises(tmp_path)
+    with pytest.raises(ValueError, match="damaged"):
+        find_exercises(save(b"{", tmp_path / "mine.ipynb"))
