@@ -15,7 +15,8 @@ TEXT_NAMES = {
 }
 LABEL_NAMES = {*"label labels class category intent intents topic target tag tags".split()}
 DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}")
-SAMPLE_ROWS, MOST_TITLE_ROWS = 5000, 20
+NUMBER_OR_DATE = re.compile(r"-?\d[\d.,:/t z+-]*")
+SAMPLE_ROWS, MOST_TITLE_ROWS, MOST_COLUMNS = 5000, 20, 1000
 
 
 def _words(name: str) -> set[str]:
@@ -32,13 +33,23 @@ def is_known_name(name: str) -> bool:
     return len(words) <= 3 and bool(words & (TEXT_NAMES | LABEL_NAMES))
 
 
+def is_label_name(name: str) -> bool:
+    """Return whether this is what people call a column of labels."""
+    return is_known_name(name) and bool(_words(name) & LABEL_NAMES)
+
+
+def n_usual_names(cells: list[str]) -> int:
+    """Return how many of the cells are, to the letter, usual names of texts or labels."""
+    return len(set(map(_key, cells)) & (TEXT_NAMES | LABEL_NAMES))
+
+
 def cell_at(row: Row, column: int) -> str:
     """Return a cell's text, which is empty beyond the end of a short row."""
     return as_text(row.cells[column]) if column < len(row.cells) else ""
 
 
 def _n_filled(row: Row) -> int:
-    return sum(as_text(cell).strip() != "" for cell in row.cells)
+    return sum(as_text(cell).strip() != "" for cell in row.cells[:MOST_COLUMNS])
 
 
 def take_header(sheet: Sheet, has_header: bool | None, asked_for: list[Column]) -> None:
@@ -47,16 +58,19 @@ def take_header(sheet: Sheet, has_header: bool | None, asked_for: list[Column]) 
         return
     rows = [row for row in sheet.rows if _n_filled(row)]
     start = next((n for n, row in enumerate(rows[:MOST_TITLE_ROWS]) if _n_filled(row) > 1), 0)
-    found = None if has_header is False else _header_row(rows, start, asked_for)
-    found = start if has_header and found is None else found
+    found, sure = (None, True) if has_header is False else _header_row(rows, start, asked_for)
+    found = start if has_header and found is None and rows else found
     if found is None:
         widths = Counter(len(row.cells) for row in rows[start:SAMPLE_ROWS] if len(row.cells) > 1)
         common = [width for width, n in widths.items() if n >= widths.total() / 5]
-        sheet.header = [str(n + 1) for n in range(min(common or widths or [1]))]
+        check_width(width := min(common or widths or [1]))
+        sheet.header = [str(n + 1) for n in range(width)]
         sheet.notes.append("There is no header, so columns go by number.")
         sheet.rows = rows
         return
     names = [as_text(cell).strip() for cell in rows[found].cells]
+    check_width(sum(map(bool, names)))
+    sheet.padded = any(as_text(cell).startswith(" ") for cell in rows[found].cells[1:])
     body, keys = rows[found + 1 :], [_key(name) for name in names]
     repeats = {
         r.place for r in body if _key(r.cells[0]) == keys[0] and [*map(_key, r.cells)] == keys
@@ -64,6 +78,11 @@ def take_header(sheet: Sheet, has_header: bool | None, asked_for: list[Column]) 
     sheet.notice("Rows above the header, skipped", [row.place for row in rows[:found]])
     sheet.notice("Repeats of the header, skipped", sorted(repeats))
     sheet.notes.append(f"The header is {sheet.unit} {rows[found].place}.")
+    if not (sure or has_header):
+        sheet.notices.append(
+            f"{sheet.unit.capitalize()} {rows[found].place} ({listed([*filter(None, names)], 3)}) "
+            "was taken for a header. Say whether it is with --header, --no-header or header=."
+        )
     sheet.rows = [row for row in body if row.place not in repeats]
     sample = sheet.rows[:SAMPLE_ROWS]
     while names and not names[-1]:  # nameless columns at the end are real only if they are full
@@ -73,34 +92,59 @@ def take_header(sheet: Sheet, has_header: bool | None, asked_for: list[Column]) 
     sheet.header = [name or str(number) for number, name in enumerate(names, start=1)]
 
 
-def _header_row(rows: list[Row], start: int, asked_for: list[Column]) -> int | None:
-    asked = {_key(name) for name in asked_for if isinstance(name, str) and not name.isdecimal()}
-
-    def could_be_header(number: int) -> bool:
-        """Names are short, are not numbers, and do not turn up again in their own column."""
-        own = [_key(cell) for cell in rows[number].cells]
-        others = ([*map(_key, row.cells)] for row in rows[number + 1 : SAMPLE_ROWS])
-        recurs = any(
-            other != own and any(a and a == b for a, b in zip(own, other, strict=False))
-            for other in others
+def check_width(n_columns: int) -> None:
+    """Refuse a table that is too wide to be texts and labels."""
+    if n_columns > MOST_COLUMNS:
+        raise ValueError(
+            f"The table has {n_columns:,} columns, and the limit is {MOST_COLUMNS:,}. "
+            "Keep only the texts and the labels."
         )
-        wordy = any(len(name.split()) > 3 or name.endswith((".", "!", "?")) for name in own)
-        return not (recurs or wordy or any(name.isdecimal() for name in own))
 
-    def n_known(number: int) -> int:
-        cells = map(as_text, rows[number].cells)
-        return sum(is_known_name(cell) or _key(cell) in asked for cell in cells)
 
-    def n_exact(number: int) -> int:
-        return len(set(map(_key, rows[number].cells)) & (TEXT_NAMES | LABEL_NAMES | asked))
-
-    top = range(start, min(len(rows), MOST_TITLE_ROWS))
+def _header_row(rows: list[Row], start: int, asked_for: list[Column]) -> tuple[int | None, bool]:
+    """Return which row is the header, if any is, and whether that is more than a guess."""
+    asked = {_key(name) for name in asked_for if isinstance(name, str) and not name.isdecimal()}
+    grid = [[*map(_key, row.cells[:MOST_COLUMNS])] for row in rows[:SAMPLE_ROWS]]
+    top = range(start, min(len(grid), MOST_TITLE_ROWS))
     for number in top:
-        if n_exact(number) >= 2 or (n_known(number) >= 2 and could_be_header(number)):
-            return number
-    if top and (could_be_header(start) or asked & set(map(_key, rows[start].cells))):
-        return start
-    return None
+        if len(set(grid[number]) & (TEXT_NAMES | LABEL_NAMES | asked)) >= 2:
+            return number, True
+    for number in top:
+        own = grid[number]
+        if asked.intersection(own):
+            return number, True
+        if _recurs(own, grid[number + 1 :]):  # the data has begun
+            break
+        if (
+            (number == start and (LABEL_NAMES.intersection(own) or _tops_numbers(grid[start:])))
+            or (any(map(is_known_name, own)) and _are_short_words(own))
+            or [*filter(None, own)] == [str(n) for n in range(len([*filter(None, own)]))]  # pandas
+        ):
+            return number, True
+    guess = top and _are_short_words(grid[start]) and not _recurs(grid[start], grid[start + 1 :])
+    return (start if guess else None), False
+
+
+def _recurs(own: list[str], below: list[list[str]]) -> bool:
+    """Return whether a cell turns up again in its column, as a label does and a name does not."""
+    return any(
+        other != own and any(a and a == b for a, b in zip(own, other, strict=False))
+        for other in below
+    )
+
+
+def _are_short_words(cells: list[str]) -> bool:
+    return not any(
+        len(c.split()) > 3 or c.endswith((".", "!", "?")) or c.isdecimal() for c in cells
+    )
+
+
+def _tops_numbers(grid: list[list[str]]) -> bool:
+    """Return whether the first row has a word on top of a column of numbers or dates."""
+    return len(grid) > 3 and any(
+        name and not NUMBER_OR_DATE.fullmatch(name) and all(map(NUMBER_OR_DATE.fullmatch, below))
+        for name, *below in zip(*grid, strict=False)
+    )
 
 
 def named_column(sheet: Sheet, wanted: Column, role: str) -> int | None:
@@ -123,11 +167,17 @@ def named_column(sheet: Sheet, wanted: Column, role: str) -> int | None:
 
 def _samples(sheet: Sheet, taken: set[int | None]) -> dict[int, list[str]]:
     """Return the non-empty values of each free column, from rows spread through the sheet."""
-    width = len(sheet.header or [])
+    header = sheet.header or []
     rows = sheet.rows[:: len(sheet.rows) // SAMPLE_ROWS + 1]
-    rows = [row for row in rows if len(row.cells) <= width] or rows
-    columns = {n: [_key(cell_at(row, n)) for row in rows] for n in range(width) if n not in taken}
-    return {n: filled for n, values in columns.items() if (filled := [v for v in values if v])}
+    rows = [row for row in rows if len(row.cells) <= len(header)] or rows
+    free = (n for n in range(len(header)) if n not in taken)
+    columns = {n: [value for row in rows if (value := _key(cell_at(row, n)))] for n in free}
+    fullest = max(map(len, columns.values()), default=0)
+    return {  # a column that is nearly empty counts only if its name speaks for it
+        n: values
+        for n, values in columns.items()
+        if values and (len(values) > fullest / 5 or n_usual_names([header[n]]))
+    }
 
 
 def text_columns(sheet: Sheet, taken: set[int | None]) -> list[int]:

@@ -3,6 +3,8 @@
 import codecs
 import re
 
+from textclf_teach.display import counted, excerpt
+
 BYTE_ORDER_MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -15,9 +17,20 @@ LEGACY = [
     *"cp932 gb18030 big5 cp949 euc_jp".split(),
 ]
 NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+KANA = re.compile("[ぁ-ヶ]")
+BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 # In Western text, accents come singly or in pairs, and symbols do not sit inside words.
-NOT_WESTERN = re.compile(r"[^\x00-\x7f]{4}|[a-z][¡-¬®-³µ-¿ƒ†-‰ˆ‹›˜™À-ÞŠŒŽŸ][a-z]|\ufffd")
+NOT_WESTERN = re.compile(r"[^\x00-\x7f]{4}|[a-z]([À-ÞŠŒŽŸ]|[¡-¬®-³µ-¿ƒ†-‰ˆ‹›˜™][a-z])|\ufffd")
+WESTERN_ONLY = re.compile(r"[\x00-\x7fÀ-ÿŒœ‘’“”–—…£€«»¿¡°\xa0]*")
+
+
+def check_encoding(encoding: str | None) -> None:
+    """Raise unless this names a text encoding, or is None."""
+    try:
+        "".encode(encoding or "utf-8")
+    except LookupError:
+        raise ValueError(f"There is no encoding {encoding!r}. Try utf-8 or cp1252.") from None
 
 
 def decoded(content: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
@@ -25,8 +38,6 @@ def decoded(content: bytes, name: str, encoding: str | None = None) -> tuple[str
     notice = ""
     try:
         text = content.decode(encoding or _unicode_encoding(content))
-    except LookupError:
-        raise ValueError(f"There is no encoding {encoding!r}. Try utf-8 or cp1252.") from None
     except UnicodeDecodeError as error:
         if encoding or _unicode_encoding(content) != "utf-8":
             raise ValueError(
@@ -60,19 +71,37 @@ def _guessed(content: bytes) -> tuple[str, str]:
     n_bad = len(UNDECODED_BYTE.findall(text))
     if len(text) - len(text.encode("ascii", errors="ignore")) >= 2 * n_bad:
         text = UNDECODED_BYTE.sub(lambda bad: _western(bytes([ord(bad[0]) - 0xDC00])), text)
-        return text, f"The file is UTF-8 but for {n_bad:,} bytes, which were read as cp1252."
-    encoding, sample = "cp1252", content[:200_000].rpartition(b"\n")[0] or content[:200_000]
-    if NOT_WESTERN.search(_western(sample)):
-        from charset_normalizer import from_bytes
+        return text, f"The file is UTF-8 but for {counted(n_bad, 'byte')}, read as cp1252."
+    encoding = _legacy_encoding(content[:200_000].rpartition(b"\n")[0] or content[:200_000])
+    text = content.decode(encoding, "replace")
+    first = found.start() if (found := BEYOND_ASCII.search(text)) else 0
+    example = excerpt(text[max(0, first - 10) : first + 20])
+    return text, (
+        f"The file is not UTF-8, and was read as {encoding}. If {example!r} looks wrong, "
+        "name another encoding with --encoding or encoding=."
+    )
 
-        matches = list(from_bytes(sample, cp_isolation=LEGACY))
-        western = [match for match in matches if "cp1252" in match.could_be_from_charset]
-        if matches and not (western and western[0].chaos <= matches[0].chaos):
-            encoding = matches[0].encoding
-    notice = f"The file is not UTF-8, and was read as {encoding}. If letters look wrong, "
-    return content.decode(
-        encoding, "replace"
-    ), notice + "name another with --encoding or encoding=."
+
+def _legacy_encoding(sample: bytes) -> str:
+    """Return cp1252, by far the commonest, unless the text makes no sense in it."""
+    from charset_normalizer import from_bytes
+
+    if not (oddities := NOT_WESTERN.findall(_western(sample))):
+        return "cp1252"
+    mac = sample.decode("mac_roman")  # what Excel on a Mac writes
+    if WESTERN_ONLY.fullmatch(mac) and not NOT_WESTERN.search(mac):
+        return "mac_roman"
+    n_high = len(BEYOND_ASCII.findall(_western(sample)))
+    for encoding in ("cp932", "euc_jp"):  # short Japanese texts are often taken for Korean
+        if len(KANA.findall(sample.decode(encoding, "replace"))) > n_high / 4:
+            return encoding
+    matches = list(from_bytes(sample, cp_isolation=LEGACY, threshold=0.5))
+    western = [match for match in matches if "cp1252" in match.could_be_from_charset]
+    if len(oddities) > n_high / 10:  # too many to be slips
+        matches = [match for match in matches if match not in western]
+    elif western and western[0].chaos <= matches[0].chaos:
+        return "cp1252"
+    return matches[0].encoding if matches else "cp1252"
 
 
 def _western(content: bytes) -> str:

@@ -2,12 +2,14 @@
 
 import json
 import re
+from collections import Counter
 from typing import Any
 
 import numpy as np
 
-from textclf_teach.data.columns import is_known_name
-from textclf_teach.data.sheet import Row, Sheet, one_of
+from textclf_teach.data.columns import check_width, is_known_name, is_label_name, n_usual_names
+from textclf_teach.data.sheet import Row, Sheet, as_text, one_of
+from textclf_teach.display import listed
 
 DEEPEST_NESTING = 100
 STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
@@ -17,7 +19,9 @@ SPACE = re.compile(r"\s*")
 def read_json(text: str, name: str, table: str | None) -> Sheet:
     """Return the rows of one JSON document, or of one document a line."""
     _check_nesting(text, name)
-    decoder = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)  # numbers as typed
+    decoder = json.JSONDecoder(  # numbers stay as they were typed
+        parse_int=str, parse_float=str, strict=False, object_pairs_hook=_without_repeats
+    )
     documents: list[tuple[int, Any]] = []
     position, line = 0, 1
     while (start := SPACE.match(text, position).end()) < len(text):  # type: ignore[union-attr]
@@ -36,6 +40,14 @@ def read_json(text: str, name: str, table: str | None) -> Sheet:
     sheet = _sheet(list(enumerate(records, start=1)), "record", name)
     sheet.header = header or sheet.header
     return sheet
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Return a JSON object. Python would let a repeated key overwrite the first one's data."""
+    if len(fields := dict(pairs)) < len(pairs):
+        repeated = [key for key, n in Counter(key for key, _ in pairs).items() if n > 1]
+        raise ValueError(f"A JSON object has the key {listed(repeated, 1)} twice. Keep only one.")
+    return fields
 
 
 def _check_nesting(text: str, name: str) -> None:
@@ -57,7 +69,7 @@ def _records(data: Any, name: str, table: str | None) -> tuple[list[Any], list[s
         if isinstance(value, list) and value and all(isinstance(x, dict | list) for x in value)
     }
     all_lists = all(isinstance(value, list) for value in data.values())
-    if all_lists and len(tables) < len(data) and any(map(is_known_name, data)):  # a list a column
+    if all_lists and len(tables) < len(data) and _are_columns(data):
         if len({len(column) for column in data.values()}) > 1:
             raise ValueError(f"The lists in {name} should be columns, but differ in length.")
         return [list(cells) for cells in zip(*data.values(), strict=True)], list(data)
@@ -66,11 +78,21 @@ def _records(data: Any, name: str, table: str | None) -> tuple[list[Any], list[s
     if all_lists:  # a list of texts for each class
         return [[text, label] for label, texts in data.items() for text in texts], ["text", "label"]
     if all(isinstance(value, dict) for value in data.values()):
-        if not any(map(is_known_name, data)):  # a record for each id
-            return list(data.values()), None
         ids = dict.fromkeys(key for column in data.values() for key in column)
+        if not (any(map(is_known_name, data)) or all(map(str.isdecimal, ids))):
+            return list(data.values()), None  # a record for each id
+        check_width(len(data))
         return [[column.get(key) for column in data.values()] for key in ids], list(data)
+    if len(data) > 2 and n_usual_names(list(data)) < 2:  # a label for each text
+        return [[text, label] for text, label in data.items()], ["text", "label"]
     return [data], None
+
+
+def _are_columns(lists: dict[str, list[Any]]) -> bool:
+    """Return whether these are columns, one of them of labels, and not each class's texts."""
+    alike = len({len(cells) for cells in lists.values()}) == 1
+    repetitive = any(len(set(map(as_text, cells))) <= len(cells) / 2 for cells in lists.values())
+    return any(map(is_label_name, lists)) or (alike and (repetitive or "text" in lists))
 
 
 def _sheet(records: list[tuple[int, Any]], unit: str, name: str) -> Sheet:
@@ -84,8 +106,7 @@ def _sheet(records: list[tuple[int, Any]], unit: str, name: str) -> Sheet:
             )
         flat.append((place, _flattened(record)))
     header = list(dict.fromkeys(key for _, fields in flat for key in fields))
-    if len(header) > 1000:
-        raise ValueError(f"The records in {name} have {len(header):,} different fields.")
+    check_width(len(header))
     rows = [Row(place, [fields.get(key) for key in header]) for place, fields in flat]
     return Sheet(rows, header, unit)
 
@@ -95,5 +116,6 @@ def _flattened(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for key, value in record.items():
         name = prefix + key.strip().casefold()
+        name = f"{prefix}{key} (2)" if name in fields else name
         fields |= _flattened(value, f"{name}.") if isinstance(value, dict) else {name: value}
     return fields

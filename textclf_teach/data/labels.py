@@ -7,23 +7,28 @@ from typing import Any
 
 from textclf_teach.data.sheet import Sheet, as_text
 from textclf_teach.display import listed
+from textclf_teach.inputs import look_alikes
 
 MOST_CLASSES = 1000
 SEPARATOR = re.compile(r"[,;|\n]")
+PRINTED_LIST = re.compile(r"[\[{].*[\]}]|set\(\)", re.DOTALL)  # as pandas saves a list or a set
+LIST_ITEM = re.compile(r"""'([^']*)'|"([^"]*)"|([^,\s][^,]*)""")
 
 
 def labels_in(cell: Any, multilabel: bool) -> list[str]:
     """Return a cell's labels: none if it is empty, and at most one unless `multilabel`.
 
     >>> labels_in("tax, law", multilabel=True), labels_in("['tax']", True), labels_in(" ", False)
-    (['tax', ' law'], ['tax'], [])
+    (['tax', 'law'], ['tax'], [])
     """
     if isinstance(cell, list):
         parts = [as_text(item) for item in cell]
-    elif multilabel and re.fullmatch(r"\s*[\[{].*[\]}]\s*", text := as_text(cell)):
-        parts = [part.strip(" '\"") for part in text.strip()[1:-1].split(",")]
+    elif not multilabel:
+        parts = [as_text(cell)]
+    elif PRINTED_LIST.fullmatch(text := as_text(cell).strip()):
+        parts = ["".join(item) for item in LIST_ITEM.findall(text.removeprefix("set")[1:-1])]
     else:
-        parts = SEPARATOR.split(as_text(cell)) if multilabel else [as_text(cell)]
+        parts = [part.strip() for part in SEPARATOR.split(text)]
     return [part for part in parts if part.strip()]
 
 
@@ -49,6 +54,13 @@ def is_multilabel(cells: list[Any], asked: bool | None, sheet: Sheet) -> bool:
     return False
 
 
+def check_not_indicators(label_lists: list[list[str]]) -> None:
+    """Refuse rows such as [0, 1, 0], which would pass for the two labels "0" and "1"."""
+    repeats = any(len(set(own)) < len(own) for own in label_lists)
+    if repeats and {label for own in label_lists for label in own} <= {"0", "1", "0.0", "1.0"}:
+        raise ValueError("The labels look like rows of 0/1 indicators. List their names instead.")
+
+
 def _key(label: str) -> str:
     return unicodedata.normalize("NFC", label).strip().casefold()
 
@@ -61,8 +73,10 @@ def usual_spellings(actual: list[str], predicted: list[str], sheet: Sheet) -> di
     if len(variants) > MOST_CLASSES:
         raise ValueError(
             f"There are {len(variants):,} different labels, and the limit is {MOST_CLASSES:,}. "
-            "If that is the wrong column, choose another with --label or label=."
+            "If that is the wrong column, choose another with "
+            + ("--predicted." if len(set(actual)) <= MOST_CLASSES else "--label or label=.")
         )
+    _merge_retyped(variants, set(map(_key, actual)))
     merged = [group for group in variants.values() if len(group) > 1]
     for group in merged[:10]:
         sheet.notices.append(f"Merged the labels {listed(group)} as {group[0].strip()!r}.")
@@ -73,3 +87,12 @@ def usual_spellings(actual: list[str], predicted: list[str], sheet: Sheet) -> di
         for group in variants.values()
         for label in group
     }
+
+
+def _merge_retyped(variants: dict[str, list[str]], actual: set[str]) -> None:
+    """Count the prediction 1.0 or True as the label 1, where it can mean no other."""
+    for group in look_alikes(variants):
+        if len(meant := actual.intersection(group)) == 1:
+            variants[min(meant)] += [
+                x for key in group if key not in meant for x in variants.pop(key)
+            ]

@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -112,7 +113,11 @@ def _rejoin_split_texts(sheet: Sheet, at: dict[str, int]) -> None:
             cells.pop()
         if (extra := len(cells) - width) <= 0:
             continue
-        if text is None or (label > text and cells[label + extra].strip() not in known):
+        # A label after the text must have moved along. In `a text,tax,law` it has not.
+        moved = cells[label + extra].strip() in known and (
+            text != label - 1 or not cells[label].strip() or cells[label].strip() not in known
+        )
+        if text is None or (label > text and not moved):
             raise ValueError(
                 f"Line {place} has {len(cells)} cells, where other lines have {width}. "
                 f"Put quotation marks round any cell that holds {sheet.separator!r}."
@@ -148,10 +153,23 @@ def _reading(sheet: Sheet, name: str, at: dict[str, int], multilabel: bool | Non
         for role in sides
     }
     texts = [as_text(cell(row, "text")) for row in rows]
-    if sheet.separator and all(text != text.strip() for text in texts):  # padding, not content
+    if sheet.separator and (sheet.padded or all(text != text.strip() for text in texts)):
         texts = [text.strip() for text in texts]
-    if len(set(flat["label"])) == len(rows) > 20:
-        sheet.notices.append(f"Every row has a label of its own: {listed(flat['label'], 3)}.")
+    if several:
+        labels.check_not_indicators(found["label"])
+    else:
+        _notice_lone_labels(sheet, rows, final["label"])
     source = Source(name, notes=(" ".join(sheet.notes), *sheet.notices))
     corpus = Corpus(texts, final["label"], source=source)
     return Reading(corpus, final.get("predicted"), sheet.notices)
+
+
+def _notice_lone_labels(sheet: Sheet, rows: list[Row], found: list[Label]) -> None:
+    """Point out a label that only one row has: it is often a heading, a total or a slip."""
+    counts = Counter(found)
+    lone = {label: row.place for row, label in zip(rows, found, strict=True) if counts[label] == 1}
+    if len(lone) == len(rows) > 20:
+        sheet.notices.append(f"Every row has a label of its own: {listed(found, 3)}.")
+    elif len(lone) <= len(rows) / 10:
+        what = f"Rows kept, though no other has their label ({listed([*lone], 3)})"
+        sheet.notice(what, [*lone.values()])

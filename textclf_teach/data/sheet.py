@@ -24,6 +24,7 @@ class Sheet:
     header: list[str] | None = None
     unit: str = "line"
     separator: str = ""
+    padded: bool = False  # whether a space follows each separator, for looks
     notes: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 

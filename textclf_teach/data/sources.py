@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from textclf_teach.data.decoding import decoded
+from textclf_teach.data.decoding import check_encoding, decoded
 from textclf_teach.data.delimited import read_delimited
 from textclf_teach.data.json_rows import read_json
 from textclf_teach.data.sheet import Row, Sheet
@@ -12,11 +12,12 @@ from textclf_teach.data.spreadsheet import read_spreadsheet
 
 LARGEST_FILE = 200 * 10**6
 SPREADSHEET_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-JSON_START = re.compile(r'\s*(\[\s*)?(\{\s*"|\[\s*")')
+JSON_START = re.compile(r'\s*+(\[\s*+)?(\{\s*"|\[\s*"(\\.|[^"\\])*+"\s*,)')
 
 
 def read_path(path: Path, encoding: str | None, table: str | None) -> Sheet:
     """Return the rows of a file or folder. Its content decides the format, more than its name."""
+    check_encoding(encoding)
     if path.is_dir():
         return _read_folder(path, encoding)
     if not path.is_file():
@@ -69,6 +70,8 @@ def _read_folder(folder: Path, encoding: str | None) -> Sheet:
         guessed += [name.as_posix()] * bool(guess)
         sheet.rows.append(Row(name.as_posix(), [text.rstrip("\n"), name.parts[0]]))
     sheet.notice("Files outside any class's folder, skipped", loose)
+    nested: list[int | str] = [name.as_posix() for name in sorted(names) if len(name.parts) > 2]
+    sheet.notice("Files in deeper folders, labelled with the top one's name", nested)
     sheet.notice("Files that are not text, skipped", binary)
     sheet.notice("Files that are not UTF-8, whose encoding was guessed", guessed)
     return sheet

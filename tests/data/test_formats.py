@@ -1,0 +1,208 @@
+"""JSON, spreadsheets, class folders and data frames."""
+
+import json
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import textclf_teach as tc
+from tests.data.tickets import HEADER, ROWS, TICKETS, saved
+from textclf_teach.data import spreadsheet
+from textclf_teach.data.reader import read
+
+FRAME = pd.DataFrame(ROWS, columns=HEADER)
+RECORDS = FRAME.to_dict("records")
+UNUSUAL = FRAME.set_axis(["Customer wrote", "Team"], axis=1)
+
+SHAPES = {
+    **{o: FRAME.to_json(orient=o) for o in "records split index columns values table".split()},
+    "lines": FRAME.to_json(orient="records", lines=True, force_ascii=False),
+    "lists": json.dumps(FRAME.to_dict("list")),
+    "lists with unusual names": json.dumps(UNUSUAL.to_dict("list")),
+    "columns with unusual names": UNUSUAL.to_json(),
+    "wrapped": json.dumps({"version": 2, "tickets": RECORDS}, indent=2),
+    "nested": json.dumps([{"data": {"text": t}, "meta": {"label": label}} for t, label in ROWS]),
+    "by id": json.dumps({f"t-{n}": record for n, record in enumerate(RECORDS)}),
+    "by text": json.dumps(dict(ROWS)),
+    "keys that differ by case": json.dumps([record | {"Text": "x"} for record in RECORDS]),
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_json_shapes(tmp_path, shape):
+    assert tc.read_corpus(saved(tmp_path, SHAPES[shape], "tickets.json")) == TICKETS
+
+
+def test_json_is_known_by_its_content(tmp_path):
+    assert tc.read_corpus(saved(tmp_path, SHAPES["lines"], "export.txt")) == TICKETS
+
+
+def test_json_with_a_list_of_texts_for_each_class(tmp_path):
+    content = json.dumps({"question": ["who is it", "why"], "praise": ["well done"]})
+    corpus = tc.read_corpus(saved(tmp_path, content, "a.json"))
+    assert list(corpus) == [("who is it", "question"), ("why", "question"), ("well done", "praise")]
+
+
+def test_json_lists_of_labels_are_multilabel(tmp_path):
+    content = '{"text": "a", "tags": ["tax", "law"]}\n{"text": "b", "tags": []}\n{"text": "c"}'
+    corpus = tc.read_corpus(saved(tmp_path, content, "a.jsonl"))
+    assert corpus.labels == [{"tax", "law"}, set(), set()]
+
+
+def test_json_numbers_stay_as_typed_and_null_is_missing(tmp_path):
+    content = '{"text": 1.50, "label": 7}\n\n{"text": null, "label": 8}\n'
+    found = read(saved(tmp_path, content, "a.jsonl"), "text")
+    assert list(found.corpus) == [("1.50", "7")]
+    assert found.notices == ["Rows with no text, skipped: 1 (line 3)."]
+
+
+def test_one_of_several_json_tables_must_be_named(tmp_path):
+    path = saved(tmp_path, json.dumps({"train": RECORDS, "test": RECORDS[:3]}), "a.json")
+    with pytest.raises(ValueError, match=r"'train', 'test'.*--sheet"):
+        tc.read_corpus(path)
+    assert tc.read_corpus(path, sheet="test") == TICKETS[:3]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{"text": "a", "label": "b"}\n{"text": "c",', "not valid JSON at line 2"),
+        ("[1, 2]", "record 1 is not an object"),
+        ("[]", "no rows"),
+        ('{"a": ["hi"], "b": ["bye"], "a": ["hello"]}', "the key 'a' twice"),
+        ('{"text": ["a", "b"], "label": ["c"]}', "differ in length"),
+        pytest.param("[" * 100_000, "more than 100 levels", id="deep"),
+    ],
+)
+def test_bad_json_names_its_fault(tmp_path, content, cause):
+    with pytest.raises(ValueError, match=cause):
+        tc.read_corpus(saved(tmp_path, content, "a.json"))
+
+
+def test_brackets_inside_a_json_text_are_not_nesting(tmp_path):
+    content = json.dumps([{"text": '"' + "[" * 500, "label": "a"}])
+    assert tc.read_corpus(saved(tmp_path, content, "a.json")).texts == ['"' + "[" * 500]
+
+
+@pytest.mark.parametrize(("suffix", "engine"), [("xlsx", "openpyxl"), ("ods", "odf")])
+def test_spreadsheets(tmp_path, suffix, engine):
+    path = tmp_path / f"tickets.{suffix}"
+    rows = [*ROWS, (12345, 7), ("N/A", 7), (None, "app"), ("one\ntwo", "app")]
+    pd.DataFrame(rows, columns=HEADER).to_excel(
+        path, startrow=2, startcol=1, index=False, engine=engine
+    )
+    found = read(path)
+    assert list(found.corpus) == [*ROWS, ("12345", "7"), ("N/A", "7"), ("one\ntwo", "app")]
+    assert found.notices == ["Rows with no text, skipped: 1 (row 18)."]
+    assert "Numbers or dates in the text column" in found.corpus.source.notes[0]
+
+
+def test_the_only_sheet_with_a_table_is_read_and_one_of_two_must_be_named(tmp_path):
+    def workbook(**frames):
+        with pd.ExcelWriter(tmp_path / "a.xlsx") as writer:
+            for name, frame in frames.items():
+                frame.to_excel(writer, sheet_name=name, index=False)
+        return tmp_path / "a.xlsx"
+
+    assert tc.read_corpus(workbook(Cover=pd.DataFrame({"About": ["x"]}), May=FRAME)) == TICKETS
+    path = workbook(May=FRAME, June=FRAME[:5])
+    with pytest.raises(ValueError, match=r"'May', 'June'.*--sheet"):
+        tc.read_corpus(path)
+    assert tc.read_corpus(path, sheet="june") == TICKETS[:5]
+
+
+def test_a_workbook_that_unpacks_to_too_much(tmp_path, monkeypatch):
+    FRAME.to_excel(path := tmp_path / "a.xlsx")
+    monkeypatch.setattr(spreadsheet, "LARGEST_UNPACKED", path.stat().st_size)
+    with pytest.raises(ValueError, match="unpacks to more than the limit"):
+        tc.read_corpus(path)
+
+
+def test_a_stray_far_cell_in_xlsx(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["BZ1000000"] = "text", "oops"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(ValueError, match="limit of 50 million cells"):
+        tc.read_corpus(tmp_path / "a.xlsx")
+
+
+def test_repeated_cells_in_ods(tmp_path):
+    FRAME.to_excel(tmp_path / "a.ods", index=False, engine="odf")
+
+    def with_block(cell):
+        row = f'<table:table-row table:number-rows-repeated="1000000">{cell}</table:table-row>'
+        with (
+            zipfile.ZipFile(tmp_path / "a.ods") as old,
+            zipfile.ZipFile(tmp_path / "b.ods", "w") as new,
+        ):
+            for name in old.namelist():
+                end = b"</table:table>"
+                new.writestr(name, old.read(name).replace(end, row.encode() + end))
+        return tmp_path / "b.ods"
+
+    cell = '<table:table-cell table:number-columns-repeated="60" {}/>'
+    assert tc.read_corpus(with_block(cell.format(""))) == TICKETS  # as LibreOffice pads a sheet
+    with pytest.raises(ValueError, match="limit of 50 million cells"):
+        tc.read_corpus(with_block(cell.format('office:value-type="float" office:value="1"')))
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for number, (text, label) in enumerate(ROWS):
+        (tmp_path / label).mkdir(exist_ok=True)
+        saved(tmp_path / label, text + "\r\n", f"{number}.txt")
+    saved(tmp_path / "app", b"\0\0\0\1", ".DS_Store")
+    return tmp_path
+
+
+def test_class_folders(folder):
+    assert sorted(tc.read_corpus(folder)) == sorted(ROWS)
+
+
+def test_every_odd_file_in_class_folders_is_accounted_for(folder):
+    (folder / "app/old").mkdir()
+    odd = {
+        "README": b"about",
+        "app/logo.png": bytes(50),
+        "app/empty.txt": b"",
+        "app/windows.txt": b"caf\xe9",
+        "app/old/deep.txt": b"deep",
+    }
+    for name, content in odd.items():
+        saved(folder, content, name)
+    found = read(folder)
+    assert sorted(found.corpus) == sorted([*ROWS, ("café", "app"), ("deep", "app")])
+    assert [name for name in odd if f"(file {name!r})" not in str(found.notices)] == []
+
+
+def test_bad_folders(folder):
+    with pytest.raises(ValueError, match="one folder for each class"):
+        tc.read_corpus(folder / "app")
+    with pytest.raises(ValueError, match="no encoding 'klingon'"):
+        tc.read_corpus(folder, encoding="klingon")
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [FRAME, UNUSUAL, pd.DataFrame(ROWS), FRAME.convert_dtypes(), FRAME.astype("category")],
+    ids=["plain", "unusual names", "no names", "nullable", "categories"],
+)
+def test_frames(frame):
+    assert tc.read_corpus(frame) == TICKETS
+
+
+def test_missing_values_in_a_frame():
+    found = read(pd.DataFrame({"text": ["a", None, "c", "d"], "label": [1, 0, np.nan, 0]}))
+    assert list(found.corpus) == [("a", "1"), ("d", "0")]
+    assert found.notices == [
+        "Rows with no text, skipped: 1 (row 1).",
+        "Rows with no label, skipped: 1 (row 2).",
+    ]
+
+
+def test_collections_of_labels_in_a_frame():
+    frame = pd.DataFrame({"text": list("abc"), "labels": [{"x", "y"}, np.array(["y"]), ()]})
+    assert tc.read_corpus(frame).labels == [{"x", "y"}, {"y"}, set()]

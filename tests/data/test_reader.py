@@ -1,0 +1,331 @@
+"""Delimited files as people save them: the same corpus, a notice, or a message with the cause."""
+
+import csv
+import gzip
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import textclf_teach as tc
+from tests.data.tickets import HEADER, ROWS, TICKETS, as_csv, saved
+from textclf_teach.data import sources
+from textclf_teach.data.reader import read
+
+CLEAN, BODY = as_csv([HEADER, *ROWS]), as_csv(ROWS)
+NUMBERED = [(n, *row) for n, row in enumerate(ROWS)]
+
+
+@pytest.fixture
+def reading(tmp_path):
+    """Return a function from a file's content to its documents and its notices."""
+
+    def of(content, **options):
+        found = read(saved(tmp_path, content), **options)
+        return list(found.corpus), " ".join(found.notices)
+
+    return of
+
+
+SAME = {
+    "clean": CLEAN,
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "UTF-16": as_csv([HEADER, *ROWS], delimiter="\t", lineterminator="\r\n").encode("utf-16"),
+    "UTF-16 unmarked": CLEAN.encode("utf-16-be"),
+    "UTF-32": CLEAN.encode("utf-32"),
+    "semicolons": as_csv([HEADER, *ROWS], delimiter=";"),
+    "bars": as_csv([HEADER, *ROWS], delimiter="|"),
+    "Excel's hint": "sep=;\n" + as_csv([HEADER, *ROWS], delimiter=";"),
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "CRCRLF": CLEAN.replace("\n", "\r\r\n"),
+    "no last line break": CLEAN.rstrip(),
+    "blank rows": "\n" + CLEAN.replace("app\n", "app\n\n,\n  \n"),
+    "capitals": "Text,LABEL\n" + BODY,
+    "all quoted": as_csv([HEADER, *ROWS], quoting=csv.QUOTE_ALL),
+    "trailing commas": CLEAN.replace("\n", ",,\n"),
+    "spaces after commas": as_csv([("label", "text"), *(row[::-1] for row in ROWS)])
+    .replace("label,", "label, ")
+    .replace("billing,", "billing, ")
+    .replace("delivery,", "delivery, ")
+    .replace("app,", "app, "),
+    "no header": BODY,
+    "no header, label first": as_csv([row[::-1] for row in ROWS], delimiter="\t"),
+    "pandas index": as_csv([("", *HEADER), *NUMBERED]),
+    "pandas default names": as_csv([("", 0, 1), *NUMBERED]),
+    "a question as a name": "What did the customer write to us?,Category\n" + BODY,
+    "unusual names over numbers": as_csv([("No.", "What did they say?", "Team"), *NUMBERED]),
+    "a nearly empty column": "text,team,remark\n" + BODY.replace("app\n", "app,seen\n", 2),
+}
+
+
+@pytest.mark.parametrize("way", SAME)
+def test_another_way_of_saving_gives_the_same_corpus_without_a_warning(tmp_path, way):
+    assert tc.read_corpus(saved(tmp_path, SAME[way])) == TICKETS
+
+
+@pytest.mark.parametrize(
+    ("content", "notice"),
+    [
+        ("March tickets\n\n" + CLEAN, "above the header, skipped: 1 (line 1)"),
+        ("Tickets, March\nbody,team\n" + BODY, "above the header, skipped: 1 (line 1)"),
+        ("Made,today\nBy,export\n" + CLEAN, "above the header, skipped: 2 (lines 1, 2)"),
+        (CLEAN + "text,label\n", "Repeats of the header, skipped: 1 (line 14)"),
+        ("v1,v2\n" + BODY, "Line 1 ('v1', 'v2') was taken for a header"),
+        (CLEAN + ",app\n", "no text, skipped: 1 (line 14)"),
+        (CLEAN + "hello,\nbye\n", "no label, skipped: 2 (lines 14, 15)"),
+        (CLEAN.replace(",app", ", App ", 1), "Merged the labels 'app', ' App ' as 'app'"),
+        (CLEAN.encode("cp1252"), "read as cp1252"),
+        (CLEAN.encode("mac_roman"), "read as mac_roman"),
+        (CLEAN.encode().replace("£".encode(), b"\xa3"), "UTF-8 but for 1 byte"),
+        (CLEAN.replace('"My', "My").replace('twice",', "twice,"), "back into the text: 1 (line 2)"),
+        (CLEAN.replace('""try again later""', '\\"try again later\\"'), "stray quotation"),
+    ],
+    ids=lambda value: "file" if len(value) > 100 else value,
+)
+def test_whatever_is_skipped_merged_or_guessed_has_a_notice(reading, content, notice):
+    documents, notices = reading(content)
+    assert documents == ROWS
+    assert notice in notices
+
+
+def test_a_notice_is_a_warning_and_stays_with_the_corpus(tmp_path):
+    with pytest.warns(UserWarning, match=r"no text, skipped: 1 \(line 14\)"):
+        corpus = tc.read_corpus(saved(tmp_path, CLEAN + ",app\n"))
+    assert "no text, skipped" in " ".join(repr(corpus).split())
+
+
+def test_line_numbers_count_the_lines_inside_a_cell(reading):
+    assert "(line 4)" in reading('text,label\n"one\ntwo",a\n,b\nthree,b\n')[1]
+
+
+def test_stray_quotes_in_a_tsv_swallow_no_rows(reading):
+    rows = [
+        ('"see you at six', "ham"),
+        ("win a kettle", "spam"),
+        ('she said fine"', "ham"),
+        ("ok", "ham"),
+    ]
+    content = "".join(f"{label}\t{text}\n" for text, label in rows)
+    assert reading(content) == (rows, "")
+    assert "whose lines look like rows: 1 (line 1)" in reading(content.replace("\t", ","))[1]
+
+
+@pytest.mark.parametrize("separator", ",\t")
+def test_a_quoted_cell_with_commas_and_line_breaks_is_one_row(reading, separator):
+    rows = [("Hello,\n\nit broke, again\nthanks", "app"), *ROWS]
+    assert reading(as_csv([HEADER, *rows], delimiter=separator)) == (rows, "")
+
+
+@pytest.mark.parametrize("separator", ",\t")
+def test_one_unescaped_quote_leaves_the_other_cells_of_a_quoted_file_alone(reading, separator):
+    content = as_csv([HEADER, *ROWS], delimiter=separator, quoting=csv.QUOTE_ALL)
+    documents, notices = reading(content.replace('""try again later""', '"try again later"'))
+    assert documents == ROWS
+    assert "stray quotation marks were kept as text: 1 (line 5)" in notices
+
+
+def test_quotes_that_never_close_are_not_searched_for_again_from_every_line(reading, monkeypatch):
+    n_lines, reader = [0], csv.reader
+
+    def counting(lines):
+        for line in lines:
+            n_lines[0] += 1
+            yield line
+
+    monkeypatch.setattr(csv, "reader", lambda lines, **options: reader(counting(lines), **options))
+    assert len(reading("label,text\n" + 'a","b c\n' * 2000)[0]) == 2000
+    assert n_lines[0] < 5 * 2000
+
+
+def test_windows_bytes_with_spare_columns(reading):
+    content = b"v1,v2,,,\r\nspam,win \xa350 now,,,\r\nham,it\x92s late, bring tea, and jam,\r\n"
+    assert reading(content)[0] == [
+        ("win £50 now", "spam"),
+        ("it’s late, bring tea, and jam", "ham"),
+    ]
+
+
+def test_only_an_empty_cell_is_missing(reading):
+    rows = [("null", "NA"), ("N/A", "None"), ("nan", "007")]
+    assert reading(as_csv([HEADER, *rows])) == (rows, "")
+
+
+def test_a_very_long_cell(reading):
+    rows, limit = [("a, b, " * 23_334, "app"), *ROWS], csv.field_size_limit()
+    assert reading(as_csv([HEADER, *rows])) == (rows, "")
+    assert csv.field_size_limit() == limit
+
+
+CELL = st.text(' ,;|"\n\\abé体', max_size=12).map(lambda middle: f"x{middle}y")
+
+
+@given(st.lists(CELL, min_size=1, max_size=8), st.sampled_from(",;\t|"), st.booleans())
+def test_whatever_the_csv_module_writes_is_read_back(tmp_path_factory, texts, separator, quote_all):
+    rows = [(text, "ab"[n % 2]) for n, text in enumerate(texts)]
+    content = as_csv([HEADER, *rows], delimiter=separator, quoting=int(quote_all))
+    assert list(read(saved(tmp_path_factory.getbasetemp(), content)).corpus) == rows
+
+
+@pytest.mark.parametrize("header", ["text,label", "Headline,Desk"])
+@pytest.mark.parametrize("mark", "|;")
+def test_a_rarer_separator_in_every_text_does_not_divide_it(reading, header, mark):
+    rows = [(f"Story number {n} {mark} The Daily", "ab"[n % 2]) for n in range(12)]
+    assert reading(f"{header}\n{as_csv(rows)}")[0] == rows
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("what time is it", "question"), ("good review", "comment"), ("nice day", "comment")],
+        [('["urgent"] call me now', "a"), ("see you then", "b"), ("so long then", "a")],
+    ],
+)
+def test_data_that_resembles_a_header_or_json_is_data(reading, rows):
+    assert reading("".join(f"{text},{label}\n" for text, label in rows)) == (rows, "")
+
+
+def test_a_doubtful_header_can_be_settled(reading):
+    content = "hello there,greeting\n" + BODY
+    assert "taken for a header" in reading(content)[1]
+    assert reading(content, header=True) == (ROWS, "")
+    assert reading(content, header=False)[0] == [("hello there", "greeting"), *ROWS]
+
+
+@pytest.mark.parametrize("row", [("Total", "12"), ("It is late again", "delivery.")])
+def test_a_lone_label_is_kept_and_pointed_out(reading, row):
+    documents, notices = reading(CLEAN + as_csv([row]))
+    assert documents == [*ROWS, row]
+    assert f"no other has their label ('{row[1]}'): 1 (line 14)" in notices
+
+
+LEGACY = {
+    "cp1250": ["Můj balík nepřišel včas", "Nemůžu se přihlásit do účtu", "Vraťte mi peníze"],
+    "cp1251": ["Моя посылка не пришла вовремя", "Не могу войти в приложение", "Верните деньги"],
+    "cp1253": ["Το δέμα μου δεν έφτασε", "Δεν μπορώ να συνδεθώ", "Θέλω τα χρήματά μου πίσω"],
+    "cp1256": ["لم يصل الطرد بعد", "لا أستطيع تسجيل الدخول", "أريد استرداد أموالي"],
+    "cp874": ["พัสดุยังไม่มาถึง", "เข้าสู่ระบบไม่ได้", "ขอคืนเงินด้วย"],
+    "cp932": ["荷物がまだ届きません", "ログインできません", "返金をお願いします"],
+    "cp949": ["택배가 아직 안 왔어요", "로그인을 할 수 없어요", "환불해 주세요"],
+    "gb18030": ["我的包裹还没有到", "我无法登录账户", "请给我退款"],
+    "big5": ["我的包裹還沒有到", "我無法登入帳戶", "請給我退款"],
+}
+
+
+@pytest.mark.parametrize("encoding", LEGACY)
+def test_legacy_encodings_are_found(reading, encoding):
+    rows = list(zip(LEGACY[encoding], "abc", strict=True)) * 4
+    documents, notices = reading(as_csv([HEADER, *rows]).encode(encoding))
+    assert documents == rows
+    assert f"read as {encoding}" in notices
+
+
+def test_a_wrong_guess_at_the_encoding_shows_itself_and_can_be_corrected(reading):
+    rows = [("Kargom zamanında gelmedi", "a"), ("Giriş yapamıyorum", "b")]
+    content = as_csv([HEADER, *rows]).encode("cp1254")
+    documents, notices = reading(content)
+    assert documents[0].text.split()[1] in notices
+    assert reading(content, encoding="cp1254") == (rows, "")
+
+
+def test_two_possible_labels_are_listed_and_either_can_be_chosen(reading):
+    rows = [(*row, ("low", "high")[n % 2]) for n, row in enumerate(ROWS)]
+    content = as_csv([("text", "team", "priority"), *rows])
+    with pytest.raises(ValueError, match=r"could be the label: 'team'.*'priority'.*--label"):
+        reading(content)
+    for name in ("team", " TEAM", 2, "2"):
+        assert reading(content, label=name) == (ROWS, "")
+    assert reading(content, label="priority")[0][1].label == "high"
+
+
+def test_two_possible_texts_are_listed(reading):
+    content = as_csv([("subject", "body", "label"), *((t[::-1], t, label) for t, label in ROWS)])
+    with pytest.raises(ValueError, match=r"could be the text: 'subject'.*'body'.*--text"):
+        reading(content)
+    assert reading(content, text="body") == (ROWS, "")
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["tax,law", "tax, law", "tax; law", "tax|law", "['tax', 'law']", "['tax' 'law']", "[tax, law]"],
+)
+def test_multilabel_cells(reading, cell):
+    content = as_csv([HEADER, ("a b", cell), ("c d", "law"), ("e f", ""), ("g h", "set()")])
+    documents, notices = reading(content, multilabel=True)
+    assert [label for _, label in documents] == [{"tax", "law"}, {"law"}, set(), set()]
+    assert notices == ""
+
+
+def test_cells_that_seem_multilabel_are_never_split_or_kept_unasked(reading):
+    content = as_csv([HEADER, ("a b", "tax,law"), ("c d", "law")])
+    with pytest.raises(ValueError, match=r"looks like several labels.*--multilabel"):
+        reading(content)
+    assert reading(content, multilabel=False)[0][0].label == "tax,law"
+
+
+@pytest.mark.parametrize("guesses", [("1.0", "0.0"), ("True", "FALSE"), (" 1", "0")])
+def test_predictions_retyped_by_another_program_match_their_labels(tmp_path, guesses):
+    content = as_csv([("actual", "guess"), *zip("1010", guesses * 2, strict=True)])
+    found = read(saved(tmp_path, content), predicted="guess")
+    assert found.predicted == found.corpus.labels == list("1010")
+    assert "Merged the labels '1'" in found.notices[0]
+
+
+def test_actual_labels_that_are_equal_as_numbers_stay_apart(tmp_path):
+    with pytest.warns(UserWarning, match="look alike"):
+        corpus = tc.read_corpus(saved(tmp_path, "text,label\na,1.1\nb,1.10\n"))
+    assert corpus.classes == ["1.1", "1.10"]
+
+
+REFUSED = [
+    ("", {}, "is empty"),
+    (" \n\n", {}, "is empty"),
+    ("text,label\n", {}, "no rows"),
+    (",,\n,,\n", {"header": True}, "no rows"),
+    ("one thing\nanother thing\n", {}, "only one column"),
+    ("text,label\nhello,\n", {}, "No row .* has both"),
+    (gzip.compress(CLEAN.encode(), mtime=0), {}, "binary"),
+    (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), {}, "binary"),
+    (b"%PDF-1.7\n", {}, "binary"),
+    (b"PK\x03\x04 cut short", {}, "cannot be opened as a spreadsheet"),
+    (CLEAN.encode("utf-16")[:-1], {}, "not valid utf-16"),
+    (CLEAN, {"encoding": "ascii"}, "not valid ascii"),
+    (CLEAN, {"encoding": "klingon"}, "no encoding 'klingon'"),
+    (CLEAN, {"label": "team"}, "No column is called 'team'.*'text', 'label'"),
+    (CLEAN, {"label": 1, "text": "text"}, "different columns"),
+    (CLEAN + "It broke,app,billing\n", {"multilabel": True}, "Line 14 has 3 cells"),
+    ('text,label\na,"[0, 1, 0]"\nb,"[1, 1, 0]"\n', {"multilabel": True}, "0/1 indicators"),
+    (as_csv([HEADER, *(("a", f"c{n}") for n in range(1001))]), {}, "1,001 different labels"),
+    (as_csv([[f"c{n}" for n in range(1001)], HEADER[:1] * 1001]), {}, "1,001 columns"),
+]
+
+
+@pytest.mark.parametrize(("content", "options", "cause"), REFUSED, ids=[c for *_, c in REFUSED])
+def test_a_refusal_names_its_cause(reading, content, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        reading(content, **options)
+
+
+def test_a_file_over_the_limit_is_refused_unread(tmp_path, monkeypatch):
+    path = saved(tmp_path, CLEAN)
+    monkeypatch.setattr(sources, "LARGEST_FILE", 100)
+    monkeypatch.setattr(type(path), "read_bytes", lambda _: pytest.fail("the file was read"))
+    with pytest.raises(ValueError, match="larger than the limit"):
+        tc.read_corpus(path)
+
+
+def test_a_missing_file_and_a_list(tmp_path):
+    with pytest.raises(FileNotFoundError, match=r"no file or folder at .*gone\.csv"):
+        tc.read_corpus(tmp_path / "gone.csv")
+    with pytest.raises(TypeError, match="path or a pandas DataFrame, not list"):
+        tc.read_corpus(ROWS)
+
+
+def test_the_real_files_need_no_options(real_data):
+    assert tc.read_corpus(real_data / "sms/sms.tsv") == tc.load("sms", "real")
+    for name, shape in [
+        ("sib200/train.tsv", (701, 7)),
+        ("medical_abstracts/medical_tc_test.csv", (2888, 5)),
+    ]:
+        corpus = tc.read_corpus(real_data / name)
+        assert (len(corpus), len(corpus.classes)) == shape
