@@ -19,20 +19,40 @@ def open_lab(folder: Path, port: int, browser: bool) -> None:
 
     token, page = secrets.token_hex(24), f"/lab/tree/{FIRST_LESSON}"
     settings = {
-        "ServerApp.ip": "127.0.0.1",
         "ServerApp.port": port,
         "ServerApp.root_dir": folder.resolve(),
         "ServerApp.allow_root": True,
         "ServerApp.log_level": "ERROR",
-        "ServerApp.open_browser": browser,
-        "IdentityProvider.token": token,
         "LabApp.open_browser": browser,
         "LabApp.default_url": page,
         "LabApp.news_url": None,
         "LabApp.extension_manager": "readonly",
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     }
+    LabApp.serverapp_class = _private_server(folder, token, browser)
     server = LabApp.initialize_server([f"--{name}={value}" for name, value in settings.items()])
     address = f"http://127.0.0.1:{server.port}{server.base_url.rstrip('/')}{page}?token={token}"
-    print(f"\nThe course is at\n\n    {address}\n\nPress Ctrl+C twice to stop.", flush=True)
+    greeting = f"\nThe course is at\n\n    {address}\n\nPress Ctrl+C twice to stop."
+    server.io_loop.add_callback(print, greeting, flush=True)  # once the port is open
     server.start()
+
+
+def _private_server(folder: Path, token: str, browser: bool) -> type:
+    """Return a server that takes these settings after every config file has had its say.
+
+    Command-line options are not enough: NotebookApp.ip outranks --ServerApp.ip, for example.
+    """
+    from jupyter_server.auth.identity import PasswordIdentityProvider
+    from jupyter_server.serverapp import ServerApp
+
+    class PrivateServer(ServerApp):
+        def init_configurables(self) -> None:
+            self.ip, self.sock, self.certfile, self.keyfile = "127.0.0.1", "", "", ""
+            self.root_dir = self.preferred_dir = str(folder.resolve())
+            self.open_browser = browser
+            super().init_configurables()
+            self.identity_provider = PasswordIdentityProvider(
+                parent=self, log=self.log, token=token, hashed_password="", password_required=False
+            )
+
+    return PrivateServer

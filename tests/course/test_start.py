@@ -1,0 +1,110 @@
+"""`textclf start`: the learner's folder, and who can reach the server."""
+
+import json
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+from typer.testing import CliRunner
+
+from tests.browser.lab import served
+from textclf_teach.cli import app
+from textclf_teach.course import folder as course_folder
+from textclf_teach.course.folder import RECORD, copy_course
+from textclf_teach.course.lab import FIRST_LESSON
+
+LESSON, EXERCISE, SOLUTION = (f"{part}/a.ipynb" for part in ("notebooks", "exercises", "solutions"))
+
+
+@pytest.fixture
+def source(tmp_path, monkeypatch):
+    """A course of three files, which a test can bring out a new version of."""
+    for name in (LESSON, EXERCISE, SOLUTION):
+        (tmp_path / "source" / name).parent.mkdir(parents=True)
+        (tmp_path / "source" / name).write_bytes(b"first")
+    monkeypatch.setattr(course_folder, "course_files", lambda: tmp_path / "source")
+    return tmp_path / "source"
+
+
+@pytest.fixture
+def mine(source, tmp_path):
+    copy_course(tmp_path / "my course")
+    return tmp_path / "my course"
+
+
+def start(*arguments):
+    command = ["start", "--copy-only", *map(str, arguments)]
+    return CliRunner().invoke(app, command, catch_exceptions=False)
+
+
+def test_the_real_course_is_copied_with_its_first_lesson(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert start().exit_code == 0
+    assert json.loads((tmp_path / "textclf-course" / FIRST_LESSON).read_bytes())["cells"]
+
+
+def test_solutions_are_copied_only_on_request(mine):
+    assert not (mine / "solutions").exists()
+    assert "1 notebook copied" in start(mine, "--with-solutions").output
+    assert (mine / SOLUTION).read_bytes() == b"first"
+
+
+def test_a_new_version_updates_only_what_the_learner_has_not_changed(source, mine):
+    (mine / EXERCISE).write_bytes(b"my answers")
+    for version in (b"first", b"second", b"third"):
+        for name in (LESSON, EXERCISE):
+            (source / name).write_bytes(version)
+        assert f"Left as you changed them: '{EXERCISE}'" in start(mine).output
+        assert (mine / EXERCISE).read_bytes() == b"my answers"
+        assert (mine / LESSON).read_bytes() == version
+
+
+def test_a_deleted_notebook_comes_back_and_other_files_stay(mine):
+    (mine / EXERCISE).rename(mine / "exercises/my copy.ipynb")
+    assert copy_course(mine).written == [EXERCISE]
+    assert {path.name for path in (mine / "exercises").iterdir()} == {"a.ipynb", "my copy.ipynb"}
+
+
+@pytest.mark.parametrize("record", [b"", b"[]", b'{"files": 3}', b"\xff"])
+def test_with_a_damaged_record_whatever_differs_is_kept(mine, record):
+    (mine / RECORD).write_bytes(record)
+    (mine / EXERCISE).write_bytes(b"my answers")
+    assert copy_course(mine).kept == [EXERCISE]
+    assert (mine / EXERCISE).read_bytes() == b"my answers"
+
+
+def test_a_file_is_not_a_folder(mine):
+    result = start(mine / LESSON)
+    assert (result.exit_code, "is a file" in result.output) == (1, True)
+
+
+def test_the_server_is_on_loopback_behind_its_token_whatever_the_config_says(tmp_path):
+    # Another loopback address stands in for "everywhere", so that a failure exposes nothing.
+    lax = {"ip": "127.0.0.2", "token": "", "password": ""}
+    config = {
+        "ServerApp": lax | {"root_dir": str(tmp_path), "password_required": True},
+        "NotebookApp": lax | {"notebook_dir": str(tmp_path)},
+        "IdentityProvider": {"token": ""},
+        "PasswordIdentityProvider": {"token": ""},
+    }
+    (settings := tmp_path / "settings").mkdir()
+    for name in ("jupyter_server_config.json", "jupyter_notebook_config.json"):
+        (settings / name).write_text(json.dumps(config), encoding="utf-8")
+    with served(course := tmp_path / "course", settings) as address:
+        url = urlsplit(address)
+        [server] = [p for p in psutil.Process().children() if str(course) in p.cmdline()]
+        listening = {tuple(c.laddr) for c in server.net_connections() if c.status == "LISTEN"}
+        assert listening == {("127.0.0.1", url.port)}
+
+        def status(path):
+            connection = HTTPConnection(url.netloc, timeout=120)
+            connection.request("GET", path)
+            code = connection.getresponse().status
+            connection.close()
+            return code
+
+        assert url.path == f"/lab/tree/{FIRST_LESSON}"
+        assert status(f"/api/contents/{FIRST_LESSON}") == 403
+        assert status(f"/api/contents/{FIRST_LESSON}?token={'0' * 48}") == 403
+        assert status(f"/api/contents/{FIRST_LESSON}?{url.query}") == 200
