@@ -42,8 +42,13 @@ def plain_errors() -> Iterator[None]:
     """Turn an error that the user can mend into a message and an exit code."""
     try:
         yield
+    except BrokenPipeError:  # as with `| head`; typer leaves quietly
+        raise
     except (OSError, ValueError) as error:
         say(f"Error: {error}")
+        raise typer.Exit(1) from None
+    except MemoryError:
+        say("Error: This computer ran out of memory. Try a smaller part of the data.")
         raise typer.Exit(1) from None
 
 
@@ -133,6 +138,8 @@ def evaluate(
 
     if html is not None and (html.suffix.lower() not in (".html", ".htm") or html.is_dir()):
         raise ValueError(f"--html needs the name of a page, such as report.html, not {html}.")
+    if html is not None and html.resolve() == file.resolve():
+        raise ValueError(f"--html would overwrite {file}. Name another page.")
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
         options = {"multilabel": multilabel, "sheet": sheet, "header": header, "encoding": encoding}
@@ -142,13 +149,16 @@ def evaluate(
     found.warnings.extend(
         dict.fromkeys(str(w.message) for w in caught if w.category is UserWarning)
     )
-    if as_json:
-        print(json.dumps(findings.as_json(evaluation, found), indent=2))
-    else:
-        print(report.as_text(evaluation, found))
+    try:
+        if html is not None:
+            html.parent.mkdir(parents=True, exist_ok=True)
+            html.write_text(report.as_html(evaluation, found), encoding="utf-8")
+    finally:  # a page that cannot be written should not cost the user the report
+        if as_json:
+            print(json.dumps(findings.as_json(evaluation, found), indent=2), flush=True)
+        else:
+            print(report.as_text(evaluation, found), flush=True)
     if html is not None:
-        html.parent.mkdir(parents=True, exist_ok=True)
-        html.write_text(report.as_html(evaluation, found), encoding="utf-8")
         say(f"Wrote {html}.")
 
 

@@ -1,6 +1,7 @@
 """An evaluation's report, for the terminal and as one self-contained page."""
 
 from base64 import b64encode
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -24,13 +25,18 @@ from textclf_teach.metrics.curves import pr_curve, roc_curve
 from textclf_teach.metrics.uncertainty import Interval
 from textclf_teach.result import Result, mistakes_table
 
-MOST_CLASSES_LISTED, MOST_CURVES = 20, 5
+MOST_CLASSES_LISTED, MOST_CURVES, WIDEST_GRID = 20, 5, 100
 
 
 def sections(run: Evaluation, found: Findings, in_full: bool) -> dict[str, list[Block]]:
     """Return the report by heading. Unless `in_full`, a long table of classes is cut short."""
     corpus, cm, result = run.reading.corpus, run.matrix, run.result
-    data: list[Block] = [*corpus._blocks()]
+    notices = run.reading.notices  # these go with the result, where they will be seen
+    data: list[Block] = [
+        replace(block, notes=[note for note in block.notes if note not in notices])
+        for block in corpus._blocks()
+        if isinstance(block, Table)
+    ]
     choosing: list[Block] = []
     if result is not None and run.audit is not None:
         sizes = ", ".join(f"{len(part):,} {name}" for name, part in result.parts.items())
@@ -39,8 +45,9 @@ def sections(run: Evaluation, found: Findings, in_full: bool) -> dict[str, list[
         choosing = [Paragraph(f"Features: {result.features!r}"), result.dev_table()]
     mistakes: list[Block] = []
     if isinstance(cm, ConfusionMatrix):
-        mistakes += [cm.table()] * (len(cm.classes) <= (12 if in_full else 6))
-        mistakes += [report.confusions_table(cm)] * (len(cm.classes) > 2)
+        fits = len(cm.classes) <= 12 and len(str(cm.table()).split("\n")[0]) <= WIDEST_GRID
+        mistakes += [cm.table()] if fits else []
+        mistakes += [report.confusions_table(cm)] if len(cm.classes) > 2 or not fits else []
     if any(run.test.texts):
         mistakes.append(
             mistakes_table(run.test, run.predicted, *((20, 300) if in_full else (5, 70)))
@@ -50,7 +57,11 @@ def sections(run: Evaluation, found: Findings, in_full: bool) -> dict[str, list[
         "Choosing a model": choosing,
         "Classes": [_classes_table(run, found, in_full)],
         "Mistakes": mistakes,
-        "Result": [_headline(run, found), *(Paragraph(f"Warning: {w}") for w in found.warnings)],
+        "Result": [
+            _headline(run, found),
+            *(Paragraph(f"Warning: {warning}") for warning in found.warnings),
+            *(Paragraph(f"Notice: {notice}") for notice in notices),
+        ],
     }
     return {heading: blocks for heading, blocks in everything.items() if blocks}
 
@@ -100,7 +111,6 @@ def as_html(run: Evaluation, found: Findings) -> str:
         "evaluation.html",
         title=f"Evaluation of {run.reading.corpus.source}",
         sections={heading: by_heading[heading] for heading in order if heading in by_heading},
-        notices=run.reading.notices,
         figures={alt: b64encode(f._repr_png_()).decode() for alt, f in _figures(run).items()},
     )
 

@@ -49,6 +49,7 @@ def evaluate(reading: Reading, seed: int, say: Callable[[str], object]) -> Evalu
         )
     if reading.predicted is not None:
         predicted = [frozenset(p) if corpus.multilabel else p for p in reading.predicted]
+        _check_comparable(corpus, predicted)
         matrix = confusion_of(corpus.labels, predicted)
         return Evaluation(reading, corpus, predicted, matrix, _majority(corpus, len(corpus)))
     if (n_texts := len(set(duplicate_groups(corpus.texts)))) < FEWEST_TEXTS:
@@ -70,6 +71,19 @@ def evaluate(reading: Reading, seed: int, say: Callable[[str], object]) -> Evalu
     train, _, test = parts = list(result.parts.values())
     baseline = _majority(train, len(test))
     return Evaluation(reading, test, result.predicted, result.test, baseline, result, audit(*parts))
+
+
+def _check_comparable(corpus: Corpus, predicted: list[Label]) -> None:
+    """Refuse to give a score of 0 to predictions that are probabilities, or codes for labels."""
+    guessed = set().union(*predicted) if corpus.multilabel else set(predicted)
+    unknown = sorted(guessed - set(corpus.classes))
+    fractions = [each for each in unknown if regex.fullmatch(r"0?[.,]\d+", each)]
+    if unknown and (len(unknown) == len(guessed) or len(fractions) > len(guessed) / 2):
+        raise ValueError(
+            f"The predictions ({listed(unknown, 3)}) are not among the labels "
+            f"({listed(corpus.classes, 3)}). --predicted needs a column of labels, spelled as "
+            "the actual ones are, and not scores or codes."
+        )
 
 
 def _features(corpus: Corpus) -> TfIdf:
