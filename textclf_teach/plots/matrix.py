@@ -72,7 +72,7 @@ def per_class(cm: ClassMetrics, *, ax: Axes | None = None) -> Figure:
     else:
         title = "score"
     names = [f"{drawable(c)} ({count_cell(cm.one_vs_rest(c).support)})" for c in classes]
-    ax, handles = axes(ax, 5 + inches(names), 1.2 + 0.4 * len(classes)), []
+    ax, handles = axes(ax, 5 + inches(names), 1.2 + 0.4 * max(3, len(classes))), []
     for number, (metric, marker) in enumerate(zip(REPORTED, "osD", strict=True)):
         scores = [getattr(cm, metric)(label) for label in classes]
         heights = np.arange(len(classes)) + (number - 1) * 0.26

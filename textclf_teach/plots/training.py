@@ -64,7 +64,8 @@ def learning_curve(
     ax.set_xticks(ticks, [f"{size:,}" for size in ticks])
     ax.minorticks_off()
     legend(ax, handles, list(scores))
-    return finished(ax, xlabel="training documents (log scale)", ylabel=drawable(metric))
+    ax.set_ylabel(drawable(metric), family=fonts())
+    return finished(ax, xlabel="training documents (log scale)")
 
 
 def _spaced(sizes: Sequence[int]) -> list[int]:

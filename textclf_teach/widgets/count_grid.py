@@ -23,42 +23,47 @@ class CountGrid(w.GridBox):  # type: ignore[misc]
         self.children: list[Any]
         self.cells: list[list[Any]] = []
         self.names: list[Any] = []
-        self._shape: object = None
+        self._made: dict[tuple[Any, ...], Any] = {}
         self._across, self._down = _text("axis"), _text("corner")
         self._total_heads = [_text("total-head", "total"), _text("corner", "total")]
 
     def load(self, cm: ConfusionMatrix, rows: str) -> None:
         """Show a matrix, with its actual or predicted classes in rows."""
-        size, old = len(cm.classes), self.children
-        if self._shape != (size, cm.counts.dtype):  # making boxes is slow, so keep any that fit
-            self._make_boxes(cm)
+        positions, whole = range(len(cm.classes)), cm.counts.dtype.kind == "i"
+        self.cells = [
+            [self._kept(self._number_box, a, p, whole) for p in positions] for a in positions
+        ]
+        self.names = [self._kept(self._name_box, k) for k in positions]
+        self._heads, self._row_totals, self._column_totals = (
+            [self._kept(_text, kind, key=(line, k)) for k in positions]
+            for line, kind in enumerate(["head", "total", "total"])
+        )
+        self._column_totals.append(self._kept(_text, "total"))
         for a, row in enumerate(cm.counts.tolist()):
             self.names[a].value = shown_label(cm.classes[a])
             for box, count in zip(self.cells[a], row, strict=True):
                 box.max, box.value = max(count, LARGEST_COUNT), count
         self._down.value, self._across.value = rows, "predicted" if rows == "actual" else "actual"
+        self.annotate(cm, rows)
         children = [self._across, self._down, *self._heads, self._total_heads[0]]
-        for k in range(size):
+        for k in positions:
             cells = self.cells[k] if rows == "actual" else [row[k] for row in self.cells]
             children += [self.names[k], *cells, self._row_totals[k]]
         self.children = [*children, self._total_heads[1], *self._column_totals]
-        for widget in set(old) - set(self.children):
-            for part in (widget.layout, widget.style, widget):
-                part.close()
 
-    def _make_boxes(self, cm: ConfusionMatrix) -> None:
-        size = len(cm.classes)
-        self._shape = (size, cm.counts.dtype)
-        self.cells = [
-            [self._wire(_number_box(count), f"cell-{a}-{p}") for p, count in enumerate(row)]
-            for a, row in enumerate(cm.counts.tolist())
-        ]
-        self.names = [
-            self._wire(_name_box(label, k), f"name-{k}") for k, label in enumerate(cm.classes)
-        ]
-        self._heads = [_text("head") for _ in range(size)]
-        self._row_totals = [_text("total") for _ in range(size)]
-        self._column_totals = [_text("total") for _ in range(size + 1)]
+    def _kept(self, make: Callable[..., Any], *arguments: object, key: object = None) -> Any:
+        """Return the same box each time it is asked for, since making boxes is slow."""
+        if (make, arguments, key) not in self._made:
+            self._made[make, arguments, key] = make(*arguments)
+        return self._made[make, arguments, key]
+
+    def _number_box(self, a: int, p: int, whole: bool) -> Any:
+        kind = w.BoundedIntText if whole else w.BoundedFloatText
+        return self._wire(kind(max=LARGEST_COUNT, step=1).add_class("tc-cell"), f"cell-{a}-{p}")
+
+    def _name_box(self, k: int) -> Any:
+        box = w.Text(description=f"name of class {k + 1}", continuous_update=False)
+        return self._wire(box.add_class("tc-name"), f"name-{k}")
 
     def annotate(self, cm: ConfusionMatrix, rows: str) -> None:
         """Bring the headings, totals, widths and labels for screen readers up to date."""
@@ -81,17 +86,6 @@ class CountGrid(w.GridBox):  # type: ignore[misc]
 def _not_maths(description: str) -> str:
     """Return a control's description escaped for MathJax, which Jupyter runs over every one."""
     return description.replace("\\", "\\\\").replace("$", "\\$")
-
-
-def _number_box(count: float) -> Any:
-    box = w.BoundedIntText if isinstance(count, int) else w.BoundedFloatText
-    return box(count, min=0, max=max(count, LARGEST_COUNT), step=1).add_class("tc-cell")
-
-
-def _name_box(label: object, position: int) -> Any:
-    description = f"name of class {position + 1}"
-    box = w.Text(shown_label(label), description=description, continuous_update=False)
-    return box.add_class("tc-name")
 
 
 def _text(kind: str, value: str = "") -> Any:

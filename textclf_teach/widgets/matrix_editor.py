@@ -1,5 +1,6 @@
 """An editable confusion matrix, with every metric and its working."""
 
+from dataclasses import replace
 from itertools import count, product
 from typing import Any
 
@@ -158,6 +159,9 @@ class MatrixEditor(Explorer):
             for name, (metric, options) in OVERALL_METRICS.items()
             if name in self._metrics
         }
+        if not cm.total:  # an average of no classes is 0 / 0 too
+            note = "Undefined, and taken as 0: there are no documents."
+            overall = {name: replace(each, note=note) for name, each in overall.items()}
         challenge = CHALLENGES.get(self._challenge.value)
         pooled = self._n_classes_given > MOST_CLASSES and self._example.index == 0
         return {

@@ -4,7 +4,6 @@ from collections import Counter
 from typing import Any
 
 import ipywidgets as w
-import numpy as np
 
 from textclf_teach.display import shown_label
 from textclf_teach.features.bag_of_words import BagOfWords
@@ -41,9 +40,7 @@ class TextToPrediction(Explorer):
         terms, evidence = features.terms(text), self._result.explain(text)
         winner, rival = evidence.top_two()
         self.label, counts = evidence.classes[winner], Counter(terms)
-        with np.errstate(invalid="ignore"):  # without smoothing, both classes can be ruled out
-            leads = evidence.contributions[:, winner] - evidence.contributions[:, rival]
-            total = float(evidence.scores[winner] - evidence.scores[rival])
+        leads = evidence.contributions[:, winner] - evidence.contributions[:, rival]
         rows = [
             {"term": term, "count": counts[term], "value": value, "lead": lead}
             for term, value, lead in zip(
@@ -61,7 +58,7 @@ class TextToPrediction(Explorer):
             "n_columns": len(features.vocabulary_),
             "value_name": _value_name(features),
             "rows": [*rows, {"name": evidence.bias_name, "lead": bias}],
-            "total": total,
+            "total": float(evidence.scores[winner] - evidence.scores[rival]),
             "names": [shown_label(evidence.classes[k]) for k in (winner, rival)],
             "probability": model.predict_proba(features.transform([text])).max()
             if has_probability
