@@ -122,6 +122,8 @@ class BagOfWords(Features):
             return "The vocabulary is empty, because fit was given no texts."
         if self.ngrams[0] > 1:
             return f"The vocabulary is empty: every text is too short for ngrams={self.ngrams}."
+        if self.unit == "character":
+            return "The vocabulary is empty: every text is blank."
         return (
             "The vocabulary is empty: the tokenizer found no word or symbol in any text. "
             "If the texts are all punctuation, try unit='character'."
@@ -129,6 +131,8 @@ class BagOfWords(Features):
 
     def _check_settings(self) -> None:
         inputs.check_choice("unit", self.unit, ("word", "character"))
+        if not callable(self.tokenizer) or isinstance(self.tokenizer("a text"), str):
+            raise ValueError("tokenizer must be a function that returns a list, like str.split.")
         if np.shape(self.ngrams) != (2,):
             raise ValueError(f"ngrams is {self.ngrams!r}, but must be a pair such as (1, 2).")
         inputs.check_whole("The shortest of ngrams", self.ngrams[0], 1)

@@ -28,6 +28,12 @@ class Features(Estimator):
         raise NotImplementedError
 
 
+def check_extractor(features: Any) -> None:
+    """Raise unless this is an extractor, ours or scikit-learn's, for another to build on."""
+    if isinstance(features, type) or not hasattr(features, "fit_transform"):
+        raise TypeError(f"A feature extractor such as tc.TfIdf() is needed, not {features!r}.")
+
+
 def feature_names(features: Any) -> list[str]:
     """Return the column names of a fitted extractor, ours or scikit-learn's."""
     ours = isinstance(features, Features)

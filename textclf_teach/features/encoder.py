@@ -53,6 +53,7 @@ class SentenceEncoder(Features):
 
     def _encode(self, texts: list[str]) -> Floats:
         tokenizer, network = _loaded(str(self.model))
+        texts = [text.encode(errors="replace").decode() for text in texts]  # half an emoji: "?"
         encodings = tokenizer.encode_batch(texts)
         ids = np.array([each.ids for each in encodings], np.int64)
         mask = np.array([each.attention_mask for each in encodings], np.int64)
@@ -64,6 +65,7 @@ class SentenceEncoder(Features):
 @lru_cache(maxsize=2)
 def _loaded(model: str) -> tuple[Any, Any]:
     try:
+        import huggingface_hub
         import onnxruntime
         import tokenizers
     except ImportError as error:
@@ -71,24 +73,24 @@ def _loaded(model: str) -> tuple[Any, Any]:
             "SentenceEncoder needs the embeddings extra. In the project's folder, run "
             '`uv sync --extra embeddings` or `pip install ".[embeddings]"`.'
         ) from error
-    tokenizer_file, network_file = (_model_file(model, name) for name in MODEL_FILES)
+    tokenizer_file, network_file = (
+        _model_file(huggingface_hub, model, name) for name in MODEL_FILES
+    )
     tokenizer = tokenizers.Tokenizer.from_file(tokenizer_file)
     tokenizer.padding = tokenizers.Padding(pad_id=getattr(tokenizer.padding, "pad_id", 0))
     tokenizer.truncation = tokenizers.Truncation(max_length=MAX_TOKENS)
     return tokenizer.compile(), onnxruntime.InferenceSession(network_file)
 
 
-def _model_file(model: str, name: str) -> str:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
+def _model_file(hub: Any, model: str, name: str) -> str:
     folder = Path(model).expanduser()
     if folder.is_dir() or folder.is_absolute():
         if not (folder / name).is_file():
             raise FileNotFoundError(f"There is no {name} in the folder {folder}.")
         return str(folder / name)
     try:
-        cached = try_to_load_from_cache(model, name)
-        return cached if isinstance(cached, str) else str(hf_hub_download(model, name))
+        cached = hub.try_to_load_from_cache(model, name)
+        return cached if isinstance(cached, str) else str(hub.hf_hub_download(model, name))
     except (OSError, ValueError) as error:
         raise OSError(
             f"{model!r} is not a folder, and its {name} could not be downloaded from "

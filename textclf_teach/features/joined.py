@@ -6,7 +6,7 @@ from typing import Any
 from scipy.sparse import csr_array, hstack
 
 from textclf_teach import inputs
-from textclf_teach.features.base import Features, Labels, feature_names
+from textclf_teach.features.base import Features, Labels, check_extractor, feature_names
 
 
 class Joined(Features):
@@ -20,11 +20,14 @@ class Joined(Features):
     def __init__(self, **parts: Any) -> None:
         if not parts:
             raise ValueError("Name the features to join, as in Joined(word=TfIdf(), look=...).")
+        for part in parts.values():
+            check_extractor(part)
         self.parts = parts
 
     def fit_transform(self, texts: Iterable[str], labels: Labels = None) -> csr_array:
         """Fit every part and return the texts' matrix."""
         texts = inputs.as_texts(texts)
+        labels = None if labels is None else inputs.as_list(labels, "labels")
         blocks = [csr_array(part.fit_transform(texts, labels)) for part in self.parts.values()]
         self.feature_names_ = [
             f"{prefix}: {name}"

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from textclf_teach import inputs
-from textclf_teach.features.base import Features, Labels, feature_names
+from textclf_teach.features.base import Features, Labels, check_extractor, feature_names
 from textclf_teach.inputs import Floats, Matrix
 
 SPARE_DIRECTIONS = 10
@@ -44,6 +44,7 @@ class LSA(Features):
 
     def fit_transform(self, texts: Iterable[str], labels: Labels = None) -> Floats:
         """Fit the inner features, find the directions and return the texts' coordinates."""
+        check_extractor(self.features)
         inputs.check_whole("dimensions", self.dimensions, 1)
         X = self.features.fit_transform(texts, labels)
         if self.dimensions > min(X.shape):

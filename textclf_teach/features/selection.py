@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textclf_teach import inputs
-from textclf_teach.features.base import Features, Labels, feature_names
+from textclf_teach.features.base import Features, Labels, check_extractor, feature_names
 from textclf_teach.inputs import Floats, Ints, Matrix
 
 
@@ -39,6 +39,7 @@ class ChiSquareSelection(Features):
 
     def fit_transform(self, texts: Iterable[str], labels: Labels = None) -> Matrix:
         """Fit the inner features, choose the columns and return them, best first."""
+        check_extractor(self.features)
         inputs.check_whole("k", self.k, 1)
         if labels is None:
             raise TypeError("Chi-square needs the labels: call fit(train.texts, train.labels).")
