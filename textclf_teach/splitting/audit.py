@@ -19,7 +19,7 @@ class Audit(Displayable):
     """What `audit` found. Each dictionary maps a part's name to a list."""
 
     duplicates: ByPart  # texts that are also in an earlier part
-    near_duplicates: ByPart  # other texts that have a near copy in an earlier part
+    near_duplicates: ByPart  # other texts that near copies link to one in an earlier part
     shared_groups: ByPart  # groups that are also in an earlier part
     missing_classes: ByPart
     conflicts: list[str]  # texts whose copies have different labels, in any part

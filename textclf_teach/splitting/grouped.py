@@ -26,10 +26,13 @@ def group_numbers(groups: Iterable[Label] | str, corpus: Corpus) -> Ints:
     return inputs.class_numbers(groups)[1]
 
 
-def grouped_parts(Y: csr_array, groups: Ints, ratios: Floats, rng: Generator) -> Ints:
+def grouped_parts(
+    Y: csr_array, groups: Ints, ratios: Floats, rng: Generator, to_train: Ints
+) -> Ints:
     """Place whole groups, large ones first, each in the part that is least full of its classes.
 
     Y has shape (documents, classes), with a 1 where a document has a class.
+    The groups of the rows in `to_train` go to the first part, before any other is placed.
     """
     membership = csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))))
     contents, sizes = membership @ Y, np.bincount(groups)
@@ -40,15 +43,16 @@ def grouped_parts(Y: csr_array, groups: Ints, ratios: Floats, rng: Generator) ->
     class_quotas, size_quotas = np.outer(ratios, Y.sum(axis=0)), ratios * len(groups)
     class_totals, size_totals = np.zeros_like(class_quotas), np.zeros_like(size_quotas)
     part_of_group = np.empty_like(sizes)
-    roughly_largest_first = np.argsort(-sizes * rng.uniform(0.5, 1, len(sizes)))  # seeds differ
-    for n_placed, group in enumerate(roughly_largest_first):
+    urgency = sizes * rng.uniform(0.5, 1, len(sizes))  # the noise makes seeds differ
+    urgency[groups[to_train]] = np.inf
+    for n_placed, group in enumerate(np.argsort(-urgency)):
         cells = slice(contents.indptr[group], contents.indptr[group + 1])
         classes, counts = contents.indices[cells], contents.data[cells]
         class_fill = (class_totals[:, classes] + counts / 2) / class_quotas[:, classes]
         fill = class_fill @ counts / sizes[group] + (size_totals + sizes[group] / 2) / size_quotas
         if len(sizes) - n_placed == (size_totals == 0).sum():
             fill[size_totals > 0] = np.inf  # the last groups go to the parts that are still empty
-        part = part_of_group[group] = fill.argmin()
+        part = part_of_group[group] = 0 if urgency[group] == np.inf else fill.argmin()
         class_totals[part, classes] += counts
         size_totals[part] += sizes[group]
     return part_of_group[groups]

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.random import Generator
-from scipy.sparse import csr_array
 
 from textclf_teach import inputs
 from textclf_teach.data.corpus import Corpus, check_corpus
@@ -92,19 +91,12 @@ def _greedy_parts(
     if stratify:
         label_sets = corpus.labels if corpus.multilabel else [[label] for label in corpus.labels]
     Y = inputs.indicator_matrix(label_sets)
-    if groups is None:
-        group_of, part_of = np.arange(len(corpus)), iterative_parts(Y, ratios, rng)
-    else:
-        group_of = group_numbers(groups, corpus)
-        part_of = grouped_parts(Y, group_of, ratios, rng)
-    if lone_to_train:
-        part_of[np.isin(group_of, group_of[_only_members(Y)])] = 0
+    to_train = np.flatnonzero(lone_to_train * (Y @ (Y.sum(axis=0) == 1)))  # a class's only member
+    if groups is not None:
+        return grouped_parts(Y, group_numbers(groups, corpus), ratios, rng, to_train)
+    part_of = iterative_parts(Y, ratios, rng)
+    part_of[to_train] = 0
     return part_of
-
-
-def _only_members(Y: csr_array) -> Ints:
-    """Return the rows of documents that are the only member of a class."""
-    return np.flatnonzero(Y @ (Y.sum(axis=0) == 1))
 
 
 def _as_ratios(ratios: Iterable[float]) -> Floats:
