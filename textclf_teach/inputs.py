@@ -1,9 +1,11 @@
 """Checks on what callers pass in. They live here so that the formulas elsewhere stay bare."""
 
 import math
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Set, Sized
-from contextlib import suppress
+from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
@@ -19,6 +21,7 @@ Ints: TypeAlias = NDArray[np.int64]
 Matrix: TypeAlias = Any  # a scipy sparse matrix or a 2-D numpy array, one row a document
 
 LABEL_COLLECTIONS = (set, frozenset, list, tuple)
+NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)")
 
 
 def as_list(values: Iterable[Any], name: str) -> list[Any]:
@@ -96,18 +99,17 @@ def is_multilabel(labels: list[Label]) -> bool:
 
 def as_label_sets(labels: Iterable[Label], name: str = "labels") -> list[frozenset[Label]]:
     """Return one frozenset of labels a document."""
-    sets = []
-    for row, cell in enumerate(as_list(labels, name)):
+    cells, sets = as_list(labels, name), []
+    for row, cell in enumerate(cells):
         if not isinstance(cell, LABEL_COLLECTIONS):
             raise TypeError(
                 f"{name}[{row}] is {cell!r}, but multilabel data needs a set of labels in every "
                 "row, such as {'tax', 'law'}, or set() for none."
             )
         sets.append(frozenset(_as_label(label, name, row) for label in cell))
-        if len(cell) > 2 and len(sets[-1]) < len(cell) and sets[-1] <= {0, 1}:
-            raise ValueError(
-                f"{name}[{row}] looks like a row of 0/1 indicators. Pass the labels' names."
-            )
+    rows_of_numbers = (isinstance(cell, list | tuple) and len(cell) > 1 for cell in cells)
+    if cells and all(rows_of_numbers) and frozenset().union(*sets) <= {0, 1}:
+        raise ValueError(f"{name} looks like rows of 0/1 indicators. Pass sets of labels' names.")
     return sets
 
 
@@ -149,10 +151,9 @@ def look_alikes(labels: Iterable[Label]) -> list[list[Label]]:
     """
     groups: dict[object, list[Label]] = {}
     for label in sorted_labels(labels):
-        look: object = str(label).strip().casefold()
-        with suppress(ValueError):
-            look = float({"true": "1", "false": "0"}.get(str(look), str(look)))
-        groups.setdefault(look, []).append(label)
+        look = " ".join(unicodedata.normalize("NFD", str(label)).casefold().split())
+        look = {"true": "1", "false": "0"}.get(look, look)
+        groups.setdefault(Decimal(look) if NUMBER.fullmatch(look) else look, []).append(label)
     return [group for group in groups.values() if len(group) > 1]
 
 
@@ -176,7 +177,10 @@ def as_matrix(X: Matrix, width: int | None = None) -> Matrix:
             "Turn texts into one with features.transform(texts)."
         ) from None
     if X.ndim != 2:
-        raise ValueError(f"X needs one row a document, but its shape is {X.shape}. Try [X].")
+        raise ValueError(
+            f"X needs one row a document, but its shape is {X.shape}. "
+            "To take one document from a matrix, write X[[row]]."
+        )
     if width is not None and X.shape[1] != width:
         raise ValueError(
             f"X has {X.shape[1]:,} columns, but the model was trained on {width:,}. Transform new "
@@ -211,6 +215,12 @@ def check_number(
         words = ("above", "below") if exclusive else ("at least", "at most")
         upper = f" and {words[1]} {high}" if high < math.inf else ""
         raise ValueError(f"{name} is {value!r}, but must be a number {words[0]} {low}{upper}.")
+
+
+def check_threshold(value: Any) -> None:
+    """Raise unless the value is a number. Infinity is one: no score reaches it."""
+    if not isinstance(value, Real) or math.isnan(value):
+        raise ValueError(f"The threshold is {value!r}, but must be a number.")
 
 
 def check_whole(name: str, value: Any, low: int) -> None:

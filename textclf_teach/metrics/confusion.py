@@ -73,8 +73,7 @@ class ConfusionMatrix(ClassMetrics):
         cls, actual: Iterable[Label], scores: ArrayLike, *, positive: Label, threshold: float
     ) -> Self:
         """Return the 2×2 matrix that comes of predicting `positive` where score ≥ threshold."""
-        if threshold != math.inf:
-            inputs.check_number("threshold", threshold, -math.inf)
+        inputs.check_threshold(threshold)
         positives, negatives, negative = scored(actual, scores, positive)
         tp, fp = (positives >= threshold).sum(), (negatives >= threshold).sum()
         counts = [[tp, len(positives) - tp], [fp, len(negatives) - fp]]

@@ -58,11 +58,11 @@ def scored(actual: Iterable[Label], scores: ArrayLike, positive: Label) -> Score
 
 def sweep(actual: Iterable[Label], scores: ArrayLike, positive: Label) -> Sweep:
     """Lower the threshold past each distinct score in turn. Tied documents cross it together."""
-    positives, negatives, _ = scored(actual, scores, positive)
+    positives, negatives, negative = scored(actual, scores, positive)
     if len(negatives) == 0:
         raise ValueError(f"Every document is {positive!r}. A curve needs negative documents too.")
     distinct, documents = np.unique(np.concatenate([positives, negatives]), return_counts=True)
-    if len(distinct) <= 2 and distinct.tolist() in ([0, 1], [-1, 1]):
+    if len(distinct) == 2 and set(distinct.tolist()) in ({0, 1}, {-1, 1}, {positive, negative}):
         warnings.warn(
             "These scores look like hard labels, which give a curve of one point. "
             "Pass predict_proba or decision_function, not predict.",

@@ -93,6 +93,8 @@ def _average(
     scores = [(getattr(each, metric)(**beta), each.support) for each in outcomes.values()]
     undefined = [label for label, each in outcomes.items() if why_undefined(metric, each)]
     note = f"Undefined, and taken as 0, for {listed(undefined)}." if undefined else ""
+    if not any(support or average == "macro" for _, support in scores):
+        note = "Undefined, and taken as 0: these classes have no documents."
     if average == "macro":
         terms = [f"{score:.3f}" for score, _ in scores]
         return f"Σ {name} / classes", f"{_sum(terms)} / {len(terms)}", note
@@ -113,6 +115,8 @@ def _balanced_accuracy(cm: "ConfusionMatrix") -> Steps:
 def _f1_of_macro_averages(cm: "ClassMetrics") -> Steps:
     p, r = (f"{metric(average='macro'):.3f}" for metric in (cm.precision, cm.recall))
     note = "P and R are macro precision and macro recall."
+    if not cm.f1_of_macro_averages():
+        note = f"Undefined, and taken as 0: both are 0. {note}"
     return "2 × P × R / (P + R)", f"2 × {p} × {r} / ({p} + {r})", note
 
 

@@ -68,6 +68,8 @@ class Classifier(Estimator):
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
     def _training_data(self, X: Matrix, labels: Iterable[Label]) -> tuple[Matrix, Ints]:
+        for learned in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, learned)  # or a fit that fails would leave old weights with new classes
         X, labels = inputs.as_matrix(X), inputs.as_labels(labels)
         inputs.check_same_length(X=range(X.shape[0]), labels=labels)
         classes, y = inputs.class_numbers(labels)

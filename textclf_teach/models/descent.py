@@ -82,7 +82,8 @@ def newton(
 ) -> tuple[Floats, list[float]]:
     """Return the best weights and the loss at each step, where the curvature is known exactly.
 
-    It stops when the bottom of the bowl is less than `tolerance` × the loss below.
+    It stops when the bottom of the bowl is less than `tolerance` × the loss below. With a large C
+    that estimate is too hopeful, so the gradient must have become small as well.
     """
     loss, gradient = objective(weights)
     losses = [loss]
@@ -91,7 +92,7 @@ def newton(
         promised = -dot(gradient, direction) / 2
         weights, loss, gradient = step_downhill(objective, weights, loss, gradient, direction)
         losses.append(loss)
-        if promised <= tolerance * loss or loss == losses[-2]:
+        if max(promised, dot(gradient, gradient) / 10) <= tolerance * loss or loss == losses[-2]:
             return weights, losses
     warn_unfinished(max_steps)
     return weights, losses

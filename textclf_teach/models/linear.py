@@ -70,6 +70,7 @@ class LinearClassifier(Classifier):
     _bias_name = "bias"
 
     def _scores(self, X: Matrix) -> Floats:
+        inputs.check_fitted(self, "weights_")
         return np.asarray(self._values(X) @ self.weights_ + self.bias_)
 
     def _values(self, X: Matrix) -> Matrix:
@@ -92,7 +93,8 @@ class LinearClassifier(Classifier):
         x = csr_array(self._values(inputs.as_matrix(x, self.n_features_in_)))
         if x.shape[0] != 1:
             raise ValueError(f"explain takes one document, not {x.shape[0]}. Pass X[[row]].")
-        inputs.check_same_length(feature_names=feature_names, columns=self.weights_)
+        if len(feature_names) != x.shape[1]:
+            raise ValueError(f"{len(feature_names):,} feature names for {x.shape[1]:,} columns.")
         row = x.toarray()[0]
         columns = np.flatnonzero(row)
         note = ""

@@ -79,11 +79,11 @@ class MLP(ProbabilisticClassifier):
         self, X: Matrix, labels: Iterable[Label], dev: tuple[Matrix, Iterable[Label]] | None = None
     ) -> Self:
         """Train, watching `dev` = (X, labels) or, without it, a tenth of each class set aside."""
+        X, y = self._training_data(X, labels)
         for name in ("hidden", "batch_size", "max_epochs"):
             inputs.check_whole(name, getattr(self, name), 1)
         inputs.check_whole("patience", 1 if self.patience is None else self.patience, 1)
         inputs.check_number("learning_rate", self.learning_rate, 0, exclusive=True)
-        X, y = self._training_data(X, labels)
         rng = np.random.default_rng(self.seed)
         if dev is not None:
             X_dev, y_dev = self._dev_data(*dev)

@@ -94,9 +94,11 @@ class BernoulliNaiveBayes(LinearClassifier, ProbabilisticClassifier):
 
     def _fit(self, X: Matrix, y: Ints) -> None:
         inputs.check_number("alpha", self.alpha, 0, exclusive=True)
-        p = (totals_by_class(self._values(X), y) + self.alpha) / (np.bincount(y) + 2 * self.alpha)
-        self.bias_ = log_prior(y) + np.log(1 - p).sum(axis=0)
-        self.weights_ = np.log(p) - np.log(1 - p)
+        present, documents = totals_by_class(self._values(X), y), np.bincount(y)
+        log_present = np.log((present + self.alpha) / (documents + 2 * self.alpha))
+        log_absent = np.log((documents - present + self.alpha) / (documents + 2 * self.alpha))
+        self.bias_ = log_prior(y) + log_absent.sum(axis=0)
+        self.weights_ = log_present - log_absent
 
     def _values(self, X: Matrix) -> csr_array:
         return csr_array(X > 0, dtype=np.float64)

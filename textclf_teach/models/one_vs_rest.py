@@ -34,16 +34,16 @@ class OneVsRest(Estimator):
         """Learn from a matrix and one set of labels a document. `models_` maps label to model."""
         X, sets = inputs.as_matrix(X), inputs.as_label_sets(labels)
         inputs.check_same_length(X=range(X.shape[0]), labels=sets)
-        self.classes_ = inputs.sorted_labels(frozenset().union(*sets))
-        if not self.classes_:
+        classes = inputs.sorted_labels(frozenset().union(*sets))
+        if not classes:
             raise ValueError("No training document has any label, so there is nothing to learn.")
-        self.n_features_in_ = X.shape[1]
-        self.models_ = {}
-        for label in self.classes_:
+        untrained, models = self.model() if isinstance(self.model, type) else self.model, {}
+        for label in classes:
             has_label = [label in labels for labels in sets]
             if not all(has_label):  # a label that every document has needs no model
-                model = self.model() if isinstance(self.model, type) else deepcopy(self.model)
-                self.models_[label] = model.fit(X, has_label)
+                models[label] = deepcopy(untrained).fit(X, has_label)
+        self.classes_, self.models_, self.n_features_in_ = classes, models, X.shape[1]
+        self.probabilistic_ = hasattr(untrained, "predict_proba")
         return self
 
     def scores(self, X: Matrix) -> Floats:
@@ -60,14 +60,14 @@ class OneVsRest(Estimator):
     def _label_scores(self, label: Label, X: Matrix) -> Any:
         if label not in self.models_:
             return np.ones(X.shape[0])
-        if hasattr(self.model, "predict_proba"):
+        if self.probabilistic_:
             return self.models_[label].predict_proba(X)[:, 1]
         return self.models_[label].decision_function(X)
 
     def _thresholds(self) -> list[float]:
-        default = 0.5 if hasattr(self.model, "predict_proba") else 0.0
-        if not isinstance(self.thresholds, Mapping):
-            return [default if self.thresholds is None else self.thresholds]
-        for label in self.thresholds:
+        given = {} if self.thresholds is None else self.thresholds
+        given = given if isinstance(given, Mapping) else dict.fromkeys(self.classes_, given)
+        for label, threshold in given.items():
             inputs.check_choice("A key of thresholds", label, self.classes_)
-        return [self.thresholds.get(label, default) for label in self.classes_]
+            inputs.check_threshold(threshold)
+        return [given.get(label, 0.5 if self.probabilistic_ else 0.0) for label in self.classes_]

@@ -1,0 +1,170 @@
+"""Gradients against finite differences, and minima against scikit-learn's."""
+
+from functools import cache, partial
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.sparse import csr_array
+from scipy.special import logsumexp
+from sklearn import linear_model, svm
+from sklearn.utils.class_weight import compute_sample_weight
+
+import textclf_teach as tc
+from textclf_teach.models import logistic, mlp
+from textclf_teach.models.svm import OneClass, rounded_hinge, squared_hinge
+
+
+def assert_gradient(objective, at):
+    numerical = np.zeros_like(at)
+    for index in np.ndindex(at.shape):
+        nudge = np.zeros_like(at)
+        nudge[index] = 1e-6
+        numerical[index] = (objective(at + nudge)[0] - objective(at - nudge)[0]) / 2e-6
+    assert np.abs(numerical).max() > 1e-3
+    assert_allclose(objective(at)[1], numerical, rtol=1e-5, atol=1e-6)
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture(params=[np.asarray, csr_array])
+def X(request, rng):
+    return request.param(rng.normal(size=(12, 5)) * (rng.random((12, 5)) < 0.7))
+
+
+@pytest.mark.parametrize(("n_classes", "columns"), [(2, 1), (3, 3)])
+def test_logistic_gradient(X, rng, n_classes, columns):
+    y, importance = np.arange(12) % n_classes, rng.uniform(0.5, 2, 12)
+    objective = partial(logistic.objective, X=X, y=y, importance=importance, C=0.7)
+    assert_gradient(objective, rng.normal(size=(5, columns)))
+
+
+def test_cross_entropy_survives_a_confident_mistake():
+    loss, gradient = logistic.cross_entropy(np.array([[5000.0, 0]]), np.array([1]), np.ones(1))
+    assert (loss, gradient.tolist()) == (5000, [[1, -1]])
+
+
+@pytest.mark.parametrize("loss", [squared_hinge, partial(rounded_hinge, shift=np.arange(12) / 12)])
+def test_svm_gradient_and_curvature(X, rng, loss):
+    one = OneClass(X, rng.choice([-1.0, 1.0], 12), rng.uniform(0.5, 2, 12), 0, 1)
+    w, v = rng.normal(size=(2, 5))
+    assert_gradient(partial(one.objective, loss), w)
+    change = one.objective(loss, w + 1e-6 * v)[1] - one.objective(loss, w - 1e-6 * v)[1]
+    assert_allclose(one.curvature(loss, w)(v), change / 2e-6, rtol=1e-5)
+
+
+@pytest.mark.parametrize("name", mlp.Layers._fields)
+def test_backpropagation(X, rng, name):
+    layers = mlp.Layers(*(rng.normal(size=shape) for shape in [(5, 4), 4, (4, 3), 3]))
+    y, importance = np.arange(12) % 3, rng.uniform(0.5, 2, 12)
+
+    def objective(weights):
+        loss, gradient = mlp.loss_and_gradient(layers._replace(**{name: weights}), X, y, importance)
+        return loss, getattr(gradient, name)
+
+    assert_gradient(objective, getattr(layers, name))
+
+
+@cache
+def problem(name):
+    """Return (X, y): sparse text, or dense overlapping classes with columns of unequal scale."""
+    if name in ("sms", "topics"):
+        corpus = tc.load(name, edition="practice")[::3]
+        return tc.TfIdf().fit_transform(corpus.texts), np.array(corpus.labels)
+    rng = np.random.default_rng(0)
+    y = np.minimum(np.arange(80) % 5, int(name[-1]) - 1)
+    return (rng.normal(size=(80, 4)) + rng.normal(size=(3, 4))[y] + 1) * [0.1, 1, 1, 5], y
+
+
+convex_cases = pytest.mark.parametrize(
+    ("name", "C", "class_weight"),
+    [
+        (name, C, class_weight)
+        for name in ["sms", "topics", "dense 2", "dense 3"]
+        for C, class_weight in [(0.001, None), (1, None), (1, "balanced"), (100, None)]
+    ]
+    + [("sms", 3, {"spam": 5}), ("dense 3", 0.3, {0: 4, 2: 0.5}), ("sms", 10_000, None)],
+)
+
+
+@convex_cases
+def test_logistic_regression_reaches_scikit_learns_objective(name, C, class_weight):
+    X, y = problem(name)
+    ours = tc.LogisticRegression(C, class_weight=class_weight).fit(X, y)
+    theirs = linear_model.LogisticRegression(C=C, class_weight=class_weight, solver="newton-cg")
+    theirs.set_params(tol=1e-9, max_iter=1000).fit(X, y)
+
+    def objective(model, weights):
+        scores = model.decision_function(X)
+        scores = np.column_stack([0 * scores, scores]) if scores.ndim == 1 else scores
+        losses = logsumexp(scores, axis=1) - scores[y[:, None] == np.unique(y)]
+        return compute_sample_weight(class_weight, y) @ losses + (weights**2).sum() / (2 * C)
+
+    reached = objective(ours, ours.weights_)
+    assert reached == pytest.approx(objective(theirs, theirs.coef_), rel=1e-4)
+    assert ours.loss_curve_[-1] == pytest.approx(reached)
+    assert ours.loss_curve_ == sorted(ours.loss_curve_, reverse=True)
+    assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), atol=0.01)
+
+
+@convex_cases
+@pytest.mark.parametrize(("loss", "power"), [("hinge", 1), ("squared_hinge", 2)])
+def test_the_svm_reaches_scikit_learns_objective(name, C, class_weight, loss, power):
+    X, y = problem(name)
+    importance = compute_sample_weight(class_weight, y)
+    ours = tc.LinearSVM(C, loss=loss, class_weight=class_weight).fit(X, y)
+    theirs = svm.LinearSVC(C=C, loss=loss, tol=1e-7, max_iter=10**7, random_state=0)
+    theirs.fit(X, y, sample_weight=importance)
+
+    def objective(model, *learned):
+        scores = model.decision_function(X).reshape(len(y), -1)
+        signs = np.where(y[:, None] == np.unique(y)[-scores.shape[1] :], 1, -1)
+        losses = (np.maximum(0, 1 - signs * scores) ** power).sum(axis=1)
+        return C * importance @ losses + sum((each**2).sum() for each in learned) / 2
+
+    reached = objective(ours, ours.weights_, ours.bias_)
+    assert reached == pytest.approx(objective(theirs, theirs.coef_, theirs.intercept_), rel=2e-3)
+    assert ours.loss_curve_[-1] == pytest.approx(reached)
+
+
+@pytest.mark.parametrize(
+    "model", [tc.LogisticRegression, tc.LinearSVM, partial(tc.LinearSVM, loss="hinge")]
+)
+def test_training_that_is_cut_short_says_so(model):
+    with pytest.warns(UserWarning, match="max_steps=1 "):
+        model(max_steps=1).fit(*problem("sms"))
+
+
+def test_the_network_learns_what_no_line_can():
+    X, y = [[0, 0], [0, 1], [1, 0], [1, 1]] * 10, [0, 1, 1, 0] * 10
+    assert list(tc.MLP(16, learning_rate=0.05).fit(X, y).predict(X)) == y
+    assert np.mean(tc.LogisticRegression().fit(X, y).predict(X) == y) <= 0.75
+
+
+def test_early_stopping_goes_back_to_the_best_epoch(rng):
+    X, y = rng.normal(size=(80, 20)), np.arange(80) % 2
+    X[:, 0] += y
+    model = tc.MLP(patience=3).fit(X[:40], y[:40], dev=(X[40:], y[40:]))
+    assert model.best_epoch_ == np.argmin(model.dev_loss_curve_) + 1
+    assert len(model.loss_curve_) == len(model.dev_loss_curve_) == model.best_epoch_ + 3
+    kept = -np.log(model.predict_proba(X[40:])[np.arange(40), y[40:]]).mean()
+    assert kept == pytest.approx(min(model.dev_loss_curve_))
+    patient = tc.MLP(patience=None, max_epochs=30).fit(X[:40], y[:40], dev=(X[40:], y[40:]))
+    assert patient.best_epoch_ == 30
+    assert patient.loss_curve_[: len(model.loss_curve_)] == pytest.approx(model.loss_curve_)
+
+
+def test_the_networks_seed_alone_decides():
+    X, y = problem("dense 3")
+    a, b, c = (tc.MLP(4, max_epochs=3, seed=seed).fit(X, y).scores(X) for seed in (1, 1, 2))
+    assert_allclose(a, b)
+    assert not np.allclose(a, c)
+
+
+def test_class_weights_move_the_networks_probabilities():
+    model = tc.MLP(2, class_weight="balanced", patience=None, max_epochs=300)
+    model.fit(np.ones((10, 1)), ["ham"] * 9 + ["spam"])
+    assert_allclose(model.predict_proba([[1]]), [[0.5, 0.5]], atol=0.01)
