@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 
-CONTROL_CHARACTER = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+CONTROL_CHARACTER = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 QUIET_SECONDS = 2.0
 
 # Okabe and Ito's colour-blind-safe palette. The four outcomes keep their colours everywhere.
@@ -76,6 +76,11 @@ def excerpt(text: str, length: int = 100) -> str:
     """Return the start of a text, on one line."""
     line = " ".join(text.split())
     return line if len(line) <= length else line[: length - 1] + "…"
+
+
+def one_line(value: object) -> str:
+    """Return a value's repr on one line. scikit-learn's estimators spread theirs over several."""
+    return " ".join(repr(value).split())
 
 
 def listed(items: Sequence[object], most: int = 8) -> str:

@@ -32,10 +32,14 @@ def train_and_evaluate(
     ratios: for train, dev and test. The default is the official split, or else 80/10/10.
     k: choose by k-fold cross-validation on train and dev together, in place of dev.
     """
+    check_corpus(corpus)
+    groups = None if groups is None else group_numbers(groups, corpus)
+
     # Split first, so that nothing learned below can depend on the test set.
     train, dev, test = _three_parts(corpus, ratios, groups, seed)
     if k is not None:
-        train, groups = _train_with_dev(corpus, train, dev, groups)
+        rows = sorted(train.rows + dev.rows)
+        train, groups = corpus[rows], None if groups is None else groups[rows]
 
     # Represent. The vocabulary and any weights come from train alone.
     fitted = fresh(features, "transform")
@@ -67,18 +71,9 @@ def train_and_evaluate(
 def _three_parts(
     corpus: Corpus, ratios: Iterable[float] | None, groups: Groups, seed: int
 ) -> tuple[Corpus, ...]:
-    check_corpus(corpus)
     if ratios is None and groups is None and (official := corpus.official_split):
         return official
     parts = split(corpus, (0.8, 0.1, 0.1) if ratios is None else ratios, seed=seed, groups=groups)
     if len(parts) != 3:
         raise ValueError(f"ratios needs three shares, for train, dev and test, not {len(parts)}.")
     return parts
-
-
-def _train_with_dev(
-    corpus: Corpus, train: Corpus, dev: Corpus, groups: Groups
-) -> tuple[Corpus, Groups]:
-    """Return train and dev as one corpus, and its documents' groups."""
-    rows = sorted(train.rows + dev.rows)
-    return corpus[rows], None if groups is None else group_numbers(groups, corpus)[rows]

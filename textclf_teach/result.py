@@ -16,6 +16,7 @@ from textclf_teach.display import (
     Table,
     counted,
     excerpt,
+    one_line,
     shown,
     shown_label,
 )
@@ -94,9 +95,9 @@ class Result(Displayable):
 
     def _blocks(self) -> list[Block]:
         sizes = ", ".join(f"{len(part):,} {name}" for name, part in self.parts.items())
-        report = self.test.report()
+        report, source = self.test.report(), self.parts["train"].source
         return [
-            Paragraph(f"{self.parts['train'].source}: {sizes}. Features: {self.features!r}."),
+            Paragraph(f"{source}: {sizes}. Features: {one_line(self.features)}."),
             self.dev_table(),
             Table(report.header, report.rows, f"Test set, {report.title}", report.notes),
         ]

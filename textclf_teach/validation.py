@@ -9,7 +9,7 @@ from typing import Any
 
 from textclf_teach import inputs
 from textclf_teach.data.corpus import Corpus, check_corpus
-from textclf_teach.display import Block, Displayable, Table, shown, with_progress
+from textclf_teach.display import Block, Displayable, Table, one_line, shown, with_progress
 from textclf_teach.inputs import Label
 from textclf_teach.metrics.multilabel import AnyConfusion, confusion_of
 from textclf_teach.metrics.uncertainty import macro_f1
@@ -26,6 +26,7 @@ class Candidate:
 
     model: Any
     params: dict[str, Any]
+    name: str
     matrices: list[AnyConfusion] = field(default_factory=list, repr=False)
 
     @property
@@ -34,23 +35,23 @@ class Candidate:
         return fmean(map(macro_f1, self.matrices))
 
     def __str__(self) -> str:
-        inner = self.model.model if isinstance(self.model, OneVsRest) else self.model
-        if not self.params:
-            return " ".join(repr(inner).split())
         settings = ", ".join(f"{name}={value!r}" for name, value in self.params.items())
-        return f"{type(inner).__name__}({settings})"
+        if self.name.endswith("()"):
+            return f"{self.name[:-1]}{settings})"
+        return f"{self.name} with {settings}" if settings else self.name
 
 
 def candidates_from(model: Any, grid: Grid | None, multilabel: bool) -> list[Candidate]:
     """Return a new, untrained candidate for each model and each combination in the grid."""
-    grid = {
-        name: inputs.as_list(values, f"grid[{name!r}]") for name, values in (grid or {}).items()
-    }
+    try:
+        grid = {name: inputs.as_list(values, name) for name, values in (grid or {}).items()}
+    except (AttributeError, TypeError):
+        raise TypeError("grid must be a dict of lists, as in {'alpha': [0.1, 1.0]}.") from None
+    combinations = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
     candidates = [
-        Candidate(_built(each, params, multilabel), params)
+        Candidate(_built(each, params, multilabel), params, one_line(fresh(each, "predict")))
         for each in (model if isinstance(model, list | tuple) else [model])
-        for values in product(*grid.values())
-        for params in [dict(zip(grid, values, strict=True))]
+        for params in combinations
     ]
     if not candidates:
         raise ValueError("There is nothing to try: the list of models, or one in grid, is empty.")
@@ -122,9 +123,9 @@ def cross_validate(
     """Predict each of k folds from the other folds, fitting the features afresh every time."""
     check_corpus(corpus)
     folds = k_fold(corpus, k, seed=seed, groups=groups)
-    classes, matrices = corpus.classes, []
+    classes, matrices, name = corpus.classes, [], one_line(fresh(model, "predict"))
     predicted: list[Label] = [None] * len(corpus)
-    for _, (train, dev) in zip(with_progress([model] * k, "Fold", progress), folds, strict=True):
+    for _, (train, dev) in zip(with_progress([name] * k, "Fold", progress), folds, strict=True):
         extractor, classifier = fresh(features, "transform"), _built(model, {}, corpus.multilabel)
         classifier.fit(extractor.fit_transform(train.texts, train.labels), train.labels)
         guesses = inputs.as_list(classifier.predict(extractor.transform(dev.texts)), "predictions")
