@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+import warnings
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Set, Sized
 from decimal import Decimal
@@ -155,6 +156,13 @@ def look_alikes(labels: Iterable[Label]) -> list[list[Label]]:
         look = {"true": "1", "false": "0"}.get(look, look)
         groups.setdefault(Decimal(look) if NUMBER.fullmatch(look) else look, []).append(label)
     return [group for group in groups.values() if len(group) > 1]
+
+
+def warn_of_look_alikes(labels: Iterable[Label]) -> None:
+    """Warn of each group of labels that are probably one class, spelled in several ways."""
+    for group in look_alikes(labels):
+        message = f"The labels {listed(group)} look alike, but count as different classes."
+        warnings.warn(message, stacklevel=3)
 
 
 def check_same_length(**columns: Sized) -> None:

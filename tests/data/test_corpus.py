@@ -34,6 +34,8 @@ def test_picking_nothing_or_a_column():
     assert "0 documents" in repr(CORPUS[[]])
     with pytest.raises(TypeError, match=r"\.texts and \.labels"):
         CORPUS["text"]
+    with pytest.raises(TypeError, match="one True or False a document"):
+        CORPUS[CORPUS.labels == "spam"]
     with pytest.raises(ValueError, match="no documents"):
         tc.split(CORPUS[:0])
 

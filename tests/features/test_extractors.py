@@ -130,6 +130,8 @@ def test_selection_keeps_the_highest_scores_with_their_names(sms):
 def test_selection_needs_labels_and_counts():
     with pytest.raises(TypeError, match="needs the labels"):
         tc.ChiSquareSelection(tc.TfIdf()).fit(TEXTS)
+    with pytest.raises(TypeError, match="Chi-square needs one label a document"):
+        tc.ChiSquareSelection(tc.TfIdf()).fit(TEXTS, [{label} for label in LABELS])
     with pytest.raises(ValueError, match="negative"):
         tc.ChiSquareSelection(tc.LSA(tc.TfIdf(), 4)).fit(TEXTS, LABELS)
 

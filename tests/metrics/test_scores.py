@@ -98,6 +98,11 @@ def test_bad_scores(actual, scores, message):
         tc.roc_curve(actual, scores, positive=1)
 
 
+def test_a_misspelt_positive_does_not_silently_count_as_negative():
+    with pytest.warns(UserWarning, match="'Spam', 'spam' look alike"):
+        tc.roc_curve(["Spam", "spam", "ham"], [0.9, 0.8, 0.1], positive="spam")
+
+
 def test_margins_are_not_probabilities():
     with pytest.raises(ValueError, match="predict_proba"):
         tc.brier_score([1, 0], [1.5, -2], positive=1)

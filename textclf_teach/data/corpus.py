@@ -1,6 +1,5 @@
 """Labelled texts, and where they came from."""
 
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -80,9 +79,7 @@ class Corpus(Displayable):
         self.source = source or Source("Corpus")
         self.rows = list(range(len(labels)))
         self._parts = None if parts is None else _as_parts(parts, self.texts)
-        for group in inputs.look_alikes(self.classes):
-            message = f"The labels {listed(group)} look alike, but count as different classes."
-            warnings.warn(message, stacklevel=2)
+        inputs.warn_of_look_alikes(self.classes)
 
     @property
     def classes(self) -> list[Label]:
@@ -118,6 +115,8 @@ class Corpus(Displayable):
     @overload
     def __getitem__(self, index: slice | Iterable[int] | Iterable[bool]) -> "Corpus": ...
     def __getitem__(self, index: int | slice | Iterable[int]) -> "Document | Corpus":
+        if isinstance(index, bool):  # .labels is a list, so `.labels == "spam"` is one False
+            raise TypeError("Pass one True or False a document: [x == 'spam' for x in labels].")
         if isinstance(index, int | np.integer):
             return Document(self.texts[index], self.labels[index])
         if isinstance(index, str):

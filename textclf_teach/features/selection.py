@@ -43,6 +43,8 @@ class ChiSquareSelection(Features):
         inputs.check_whole("k", self.k, 1)
         if labels is None:
             raise TypeError("Chi-square needs the labels: call fit(train.texts, train.labels).")
+        if inputs.is_multilabel(labels := inputs.as_list(labels, "labels")):
+            raise TypeError("Chi-square needs one label a document. Use min_df= to drop terms.")
         texts, labels = inputs.as_texts(texts), inputs.as_labels(labels)
         inputs.check_same_length(texts=texts, labels=labels)
         X = csr_array(self.features.fit_transform(texts, labels))

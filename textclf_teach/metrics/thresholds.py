@@ -52,6 +52,8 @@ def scored(actual: Iterable[Label], scores: ArrayLike, positive: Label) -> Score
         raise ValueError(f"scores[{row}] is {values[row]}, but scores must be finite numbers.")
     others = labels[~is_positive]
     one_other = len(others) > 0 and (others == others[0]).all()
+    if labels.dtype == object:
+        inputs.warn_of_look_alikes({positive, *(others[:1] if one_other else others)})
     negative = others[:1].tolist()[0] if one_other else f"not {positive}"
     return Scored(values.compress(is_positive), values.compress(~is_positive), negative)
 
