@@ -1,0 +1,11 @@
+"""What lesson 01 says about its results."""
+
+assert accuracy(look_up, train) == 1 > accuracy(rule_of_thumb, train)
+assert recall(rule_of_thumb, dev, "spam") > recall(look_up, dev, "spam")
+assert accuracy(always_ham, dev) > 0.8
+assert scores == {"spam": 2, "ham": 4}
+for h in (look_up, rule_of_thumb, always_ham):
+    assert cm.accuracy() > accuracy(h, dev)
+    assert cm.recall("spam") > recall(h, dev, "spam")
+assert result.parts["test"] == test
+assert result.predict(["Free for lunch?", "Claim your free prize now"]) == ["ham", "spam"]

@@ -1,0 +1,16 @@
+"""What lesson 03 says about its results."""
+
+assert p[chance.argmax()] == 3 / 8
+assert round(joint("call win", "ham"), 4) == 0.0094
+assert round(joint("call win", "spam"), 4) == 0.05
+assert joint("win win win win you", "spam") == 0
+assert prod([0.001] * 120) == 0
+assert round(model.predict_proba(x)[0, 1], 3) == 0.647
+assert round(np.diff(model.weights_[bag.vocabulary_["cash"]])[0], 2) == 1.03
+
+assert on_train[0] == max(on_train)
+assert on_dev[0] <= max(on_dev[1:])
+assert max(on_train[-1], on_dev[-1]) < 0.65
+assert sum(score > max(on_dev) - 0.02 for score in on_dev) >= 3
+spam = "You have won a prize, call to claim"
+assert result.predict([spam, spam + " sorry I'm home later" * 5, ""]) == ["spam", "ham", "ham"]

@@ -1,0 +1,23 @@
+"""What lesson 04 says about its results."""
+
+assert abs(accuracies.mean() - 0.5) < 0.01
+assert accuracies.max() >= 0.8
+assert abs(honest - 0.5) < 0.06
+assert leaky > 0.7
+
+mean_gain = {name: gain.mean() for name, gain in gains.items()}
+assert mean_gain.pop("feature selection") > 1.5 * max(mean_gain.values())
+assert mean_gain["oversampling"] > mean_gain["tuning on test"] > mean_gain["duplicates"] > 0
+assert mean_gain["duplicates"] < 0.01
+assert mean_gain["shared vocabulary"] < 0
+assert gains["tuning on test"].min() >= 0
+
+# Why a shared vocabulary hurts: a word that train never had speaks for spam.
+everything = tc.BagOfWords().fit(sms.texts)
+counts = everything.transform(train.texts)
+unseen = tc.NaiveBayes().fit(counts, train.labels).weights_[counts.sum(axis=0) == 0]
+assert len(unseen) > 0
+assert (unseen[:, 1] > unseen[:, 0]).all()
+
+assert set(tc.split(sms)[0].texts) & set(tc.split(sms)[2].texts)
+assert tc.audit(train, dev, test).clean

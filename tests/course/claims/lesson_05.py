@@ -1,0 +1,15 @@
+"""What lesson 05 says about its results."""
+
+from math import comb
+
+assert round(comb(95, 10) / comb(100, 10), 3) == 0.584
+assert abs(starved - 0.584) < 0.03
+assert Counter(labels[row] for row in test_rows) == {"ham": 12, "spam": 6, "fraud": 2}
+assert len(few) == 200
+assert min(few.class_counts(), key=few.class_counts().get) == "clarify"
+assert (rows[0][2], rows[2][3]) == (2, 200)
+assert abs(np.mean(single) - np.mean(folded)) < 0.02
+assert np.std(folded) < np.std(single) / 2
+before = np.mean([macro_f1(*pair) for pair in tc.k_fold(topics)])
+assert grouped <= before < ungrouped
+assert ungrouped - grouped > 0.08

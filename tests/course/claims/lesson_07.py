@@ -1,0 +1,13 @@
+"""What lesson 07 says about its results."""
+
+assert round(precision(0.9, 0.95, 0.02), 2) == 0.27
+assert round(disease.balanced_accuracy(), 3) == 0.788
+assert always_healthy.accuracy() > disease.accuracy()
+spread = np.ptp(by_prevalence, axis=0)[1:]
+assert (spread > 1e-9).tolist() == [False, False, True, True, True]
+rarer = disease.at_prevalence("sick", 0.001)
+assert rarer.mcc() < disease.mcc()
+assert np.isclose(rarer.balanced_accuracy(), disease.balanced_accuracy())
+assert screener.precision("neoplasm") > 0.7
+assert in_journal.precision("neoplasm") < 0.5
+assert np.isclose(in_journal.fpr("neoplasm"), screener.fpr("neoplasm"))

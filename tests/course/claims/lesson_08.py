@@ -1,0 +1,19 @@
+"""What lesson 08 says about its results."""
+
+assert [cm.total - cm.counts.trace() for cm in (present, proposed)] == [182, 40]
+assert proposed.total == present.total == 10_000
+assert (round(roc.auc, 3), round(pr.average_precision, 3)) == (0.889, 0.917)
+assert np.isclose(tc.roc_curve(more_actual, more_scores, positive="spam").auc, roc.auc)
+assert tc.pr_curve(more_actual, more_scores, positive="spam").average_precision < 0.7
+
+default, chosen, _ = by_rule
+assert cheapest < 0.35
+assert chosen[2] > default[2]  # recall
+assert chosen[3] > default[3]  # false positive rate
+assert chosen[4] < default[4]  # cost
+options = {"positive": "neoplasm", "fp_cost": 40, "fn_cost": 1}
+assert tc.cheapest_threshold(dev.labels, dev_scores, **options) > cheapest
+
+_, confidence, accuracy, _ = rows[1]
+assert (np.abs(bayes_scores - 0.5) > 0.4).mean() > 0.85
+assert 1 - accuracy > 2 * (1 - confidence)

@@ -1,0 +1,21 @@
+"""What lesson 09 says about its results."""
+
+assert news == tc.examples.three_topics
+assert vars(news.one_vs_rest("tech")) == {"tp": 3, "fp": 1, "fn": 1, "tn": 5}
+assert router.most_confused(1) == [("clarify", "knowledge_base", 12)]
+assert min(map(router.specificity, router.classes)) > 0.8
+assert on_dev.recall("clarify") == min(map(on_dev.recall, on_dev.classes))
+assert on_dev.counts[0, 2] + on_dev.counts[2, 0] > 0  # banking and credit_cards do meet
+
+sureness = result.model.predict_proba(result.features.transform(dev.texts)).max(axis=1)
+right = np.array(result.predict(dev.texts)) == np.array(dev.labels)
+assert sureness[~right].mean() < sureness[right].mean()
+assert 0 < level < levels[-1]
+assert (np.diff(misrouted) <= 0).all()
+assert (np.diff(needless) >= 0).all()
+
+never, asks = rows
+assert 0 < asks[1] < never[1]  # misrouted
+assert asks[3] < never[3]  # cost
+assert asks[4] > never[4]  # recall of clarify
+assert asks[5] < never[5]  # and its precision

@@ -1,0 +1,19 @@
+"""What lesson 13 says about its results."""
+
+assert w[0] == 0
+assert round(1 / (1 + np.exp(-0.5)), 2) == 0.62
+_, largest, on_train, on_dev = zip(*by_c, strict=True)
+assert list(largest) == sorted(largest)
+assert on_train[0] < 0.6
+assert on_train[-1] > 0.999
+assert max(on_dev) < 0.95
+assert by_weight[1][1] > by_weight[0][1] + 0.3
+
+assert network.loss_curve_[-1] < 0.01
+assert network.dev_loss_curve_[0] > min(network.dev_loss_curve_) < network.dev_loss_curve_[-1]
+assert curves["dev"][-2] < curves["dev"][-1] < curves["train"][-1] - 0.05
+best, second = sorted((each.macro_f1 for each in result.candidates), reverse=True)[:2]
+interval = tc.bootstrap_interval(result.test)
+assert best - second < interval.high - interval.low
+if ours.parts["test"].source.edition == "real":  # the run that has scikit-learn
+    assert theirs.predicted == ours.predicted

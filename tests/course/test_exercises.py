@@ -1,0 +1,131 @@
+"""Every exercise of the course, whichever there are: by `check`, by nbval and by the grader."""
+
+import json
+import re
+
+import nbformat
+import pytest
+
+from tests.course.nbval import failed_cells
+from textclf_teach.course.folder import course_files
+from textclf_teach.grading.answers import results_of
+from textclf_teach.grading.kernel import Limits
+from textclf_teach.grading.marking import NOT_ATTEMPTED, RIGHT, WRONG, mark
+from textclf_teach.grading.release import assignments_in, nbgrader_metadata, release
+from textclf_teach.grading.runner import grade_notebook
+
+ROOT = course_files()
+ASSIGNMENTS = assignments_in(ROOT / "solutions")
+QUESTIONS = [
+    pytest.param(question, id=f"{assignment.path.stem[:2]}-{name}")
+    for assignment in ASSIGNMENTS
+    for name, question in assignment.questions.items()
+]
+each_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS, ids=lambda a: a.path.stem)
+
+
+def exercise_of(assignment):
+    return ROOT / "exercises" / assignment.path.name
+
+
+def check_cells(path):
+    """Return each question's check cell, numbered as nbval numbers code cells."""
+    code = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    found = (re.match(r'check\("(\w+)"\)', source) for source in code)
+    return {match[1]: number for number, match in enumerate(found) if match}
+
+
+def verdict_on(question, answer, seed=None):
+    visible = question.cases()
+    hidden = [] if seed is None else [case for case in question.cases(seed) if case not in visible]
+    return mark(question, results_of(answer, visible + hidden), visible, hidden)
+
+
+def test_lessons_1_to_14_have_four_to_six_questions_each():
+    lessons = sorted(path.name for path in (ROOT / "notebooks").glob("*.ipynb"))
+    assert [assignment.path.name for assignment in ASSIGNMENTS] == lessons[1:15]
+    assert all(4 <= len(assignment.questions) <= 6 for assignment in ASSIGNMENTS)
+    assert len(QUESTIONS) >= 60
+
+
+def test_exercises_are_what_release_makes():
+    assert release(ROOT / "solutions", ROOT / "exercises", check_only=True) == []
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_every_misconception_is_caught_and_named(question):
+    assert question.hints
+    assert len(question.misconceptions) >= 2
+    for misconception in question.misconceptions:
+        verdict = verdict_on(question, misconception.answer)
+        assert (verdict.status, verdict.misconception) == (WRONG, misconception.advice)
+        assert verdict.score < question.points
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_the_solution_passes_on_any_seed_and_a_blank_does_not(question):
+    for seed in range(10):
+        assert verdict_on(question, question.solution, seed).status == RIGHT
+    assert verdict_on(question, ...).status == NOT_ATTEMPTED
+    if question.inputs:
+        assert any(case not in question.cases() for case in question.cases(1))
+
+
+@each_assignment
+def test_no_answer_survives_into_the_exercise(assignment):
+    released = "\n".join(cell.source for cell in nbformat.read(exercise_of(assignment), 4).cells)
+    code = "\n".join(c["source"] for c in assignment.notebook["cells"] if c["cell_type"] == "code")
+    answers = re.findall(r"### BEGIN SOLUTION\n(.*?)### END SOLUTION", code, re.DOTALL)
+    assert len(answers) == len(assignment.questions)
+    for answer in answers:
+        lines = [line.strip() for line in answer.strip().split("\n")]
+        comments = [line.partition("# ")[2] for line in lines if "# " in line]
+        assert comments, "a worked solution explains itself"
+        assert not any(comment in released for comment in comments if len(comment) > 20)
+        assert not all(line in released for line in lines if not line.startswith("#"))
+
+
+@each_assignment
+def test_solutions_carry_nbgrader_metadata(assignment):
+    for cell in assignment.notebook["cells"]:
+        if cell["cell_type"] == "code":
+            assert cell["metadata"].get("nbgrader") == nbgrader_metadata(cell["source"], assignment)
+
+
+def with_answers(assignment, path, code):
+    """Write a copy of the exercise in which every answer cell is replaced."""
+    notebook = nbformat.read(exercise_of(assignment), 4)
+    for cell in notebook.cells:
+        if cell.metadata.get("nbgrader", {}).get("solution"):
+            cell.source = code(cell.metadata.nbgrader.grade_id.removesuffix("-answer"))
+    nbformat.write(notebook, path)
+    return path
+
+
+@each_assignment
+def test_nbval_and_the_grader_agree_on_right_blank_and_wrong(assignment, tmp_path):
+    def wrong_answer(name):
+        is_function = assignment.questions[name].inputs is not None
+        return f"def {name}(*args):\n    return 'no'" if is_function else f"{name} = -1"
+
+    blank = exercise_of(assignment)
+    wrong = with_answers(assignment, tmp_path / "wrong.ipynb", wrong_answer)
+    checks = set(check_cells(blank).values())
+    assert failed_cells([assignment.path, blank, wrong], tmp_path) == [set(), checks, checks]
+    expected = [
+        (assignment.path, RIGHT, assignment.max_score),
+        (blank, NOT_ATTEMPTED, 0),
+        (wrong, WRONG, 0),
+    ]
+    for path, status, score in expected:
+        graded = grade_notebook(path.read_bytes(), assignment, Limits(120), seed=1)
+        assert {verdict.status for verdict in graded.verdicts.values()} == {status}
+        assert graded.score == score
+
+
+def test_question_ids_never_change():
+    """Students' notebooks and instructors' grade files hold these names. Add, but never rename."""
+    frozen = json.loads((ROOT / "tests/course/question_ids.json").read_text(encoding="utf-8"))
+    current = {assignment.reference: list(assignment.questions) for assignment in ASSIGNMENTS}
+    assert all(set(names) <= set(current[module]) for module, names in frozen.items())
+    assert all(set(names) <= set(frozen[module]) for module, names in current.items())

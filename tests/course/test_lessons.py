@@ -1,0 +1,65 @@
+"""Every lesson runs on both editions, warns of nothing, and says only what is true.
+
+A lesson's file in `claims/` runs as an extra last cell, so it checks the lesson's own variables.
+The practice run is that of a bare laptop: no corpora, no encoder and no scikit-learn.
+"""
+
+import os
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from tests.course.nbval import run_nbval
+from textclf_teach.course.folder import course_files
+
+LESSONS = sorted((course_files() / "notebooks").glob("*.ipynb"))
+CLAIMS = Path(__file__).with_name("claims")
+
+STRICT = """
+import sys, warnings
+warnings.simplefilter("error", UserWarning)
+warnings.simplefilter("error", RuntimeWarning)
+"""
+BARE = """
+from textclf_teach.data import download
+download.copies = lambda file: []
+sys.modules.update(sklearn=None, onnxruntime=None)
+"""
+
+
+@pytest.mark.parametrize("edition", ["practice", "real"])
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+def test_lesson_runs_and_its_claims_hold(lesson, edition, tmp_path, request):
+    if edition == "real":
+        request.getfixturevalue("real_data")
+    notebook = nbformat.read(lesson, 4)
+    first = nbformat.v4.new_code_cell(STRICT + BARE * (edition == "practice"))
+    claims = (CLAIMS / f"lesson_{lesson.name[:2]}.py").read_text(encoding="utf-8")
+    notebook.cells = [first, *notebook.cells, nbformat.v4.new_code_cell(claims)]
+    nbformat.write(notebook, tmp_path / "lesson.ipynb")
+    environment = os.environ | {"TEXTCLF_EDITION": edition, "HF_HUB_OFFLINE": "1"}
+    output = run_nbval([tmp_path / "lesson.ipynb"], tmp_path, environment)
+    assert "FAILED" not in output, output
+
+
+@pytest.mark.parametrize("lesson", LESSONS[1:], ids=lambda path: path.stem)
+def test_lesson_has_the_course_shape(lesson):
+    cells = nbformat.read(lesson, 4).cells
+    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    assert prose.count("**Predict.**") == prose.count("<details>") >= 1
+    assert "## Recap" in prose
+    assert "tc.widgets." in code
+    assert re.search(r"tc\.plots\.|plt\.show", code)
+
+
+@pytest.mark.parametrize("folder", ["notebooks", "exercises", "solutions"])
+def test_notebooks_are_valid_and_stored_without_outputs(folder):
+    for path in (course_files() / folder).glob("*.ipynb"):
+        notebook = nbformat.read(path, 4)
+        nbformat.validate(notebook)
+        assert not any(
+            cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells
+        )
