@@ -137,6 +137,8 @@ def test_loading_flipping_renaming_adding_and_removing(page):
     says(editor.locator(".tc-working"), repr(cm.explain("precision", "clarify")))
     editor.get_by_label("Rows").select_option(label="predicted")
     expect(editor.locator(".tc-cell input").nth(1)).to_have_value("8", timeout=PATIENCE)
+    totals = [*cm.counts.sum(axis=0), *cm.counts.sum(axis=1), cm.total]
+    expect(editor.locator(".tc-total-box")).to_have_text(list(map(str, totals)), timeout=PATIENCE)
     enter(editor, "name of class 4", "calculator")
     says(editor.get_by_role("alert"), "name of its own")
     expect(editor.get_by_label("name of class 4")).to_have_value("clarify", timeout=PATIENCE)

@@ -50,8 +50,8 @@ def extremes(part):
     """Return the values that take a control to its limits."""
     if isinstance(part, w.Dropdown):
         return [each[1] if isinstance(each, tuple) else each for each in part.options]
-    if isinstance(part, w.FloatLogSlider):
-        return [10**part.max, 10**part.min]
+    if isinstance(part, w.SelectionSlider):
+        return [part.options[-1][1], part.options[0][1]]
     if isinstance(part, w.Checkbox):
         return [False, True]
     if isinstance(part, w.Text):

@@ -6,7 +6,7 @@ from typing import Any
 from uuid import uuid4
 
 import ipywidgets as w
-from markupsafe import escape
+from markupsafe import Markup, escape
 
 from textclf_teach.display import excerpt, render
 
@@ -72,10 +72,10 @@ def percent_slider(description: str, share: float) -> Any:
     return w.FloatSlider(start, max=100, step=0.1, readout_format=".1f", description=description)
 
 
-def heading(name: str) -> str:
+def heading(name: str) -> Markup:
     """Return a class's name as HTML for a narrow column, where it may break after an underscore."""
-    text = str(escape(excerpt(name, 40))).replace("_", "_<wbr>")
-    return f'<span title="{escape(name)}">{text}</span>'
+    text = escape(excerpt(name, 40)).replace("_", Markup("_<wbr>"))
+    return Markup('<span title="{}">{}</span>').format(name, text)
 
 
 def check_kind(value: object, kind: type, example: str) -> None:

@@ -51,7 +51,7 @@ class Mistakes(Explorer):
 
     def _grid(self) -> Any:
         classes = self.matrix.classes
-        names = [heading(shown_label(label)) for label in classes]
+        names = [str(heading(shown_label(label))) for label in classes]
         children = [w.HTML("actual ↓ &nbsp;predicted →").add_class("tc-corner-box")]
         children += [w.HTML(name).add_class("tc-head-box") for name in names]
         for a, actual in enumerate(classes):

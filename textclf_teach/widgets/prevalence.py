@@ -1,6 +1,5 @@
 """A population of a thousand, and what a test's alarms are worth in it."""
 
-import math
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -13,6 +12,9 @@ from textclf_teach.metrics.confusion import ConfusionMatrix
 from textclf_teach.widgets.base import Explorer, check_kind, percent_slider
 
 POPULATION, PER_COLUMN = 1000, 20
+# Round prevalences, closer together where a class is rare.
+PERCENTS = [n / 10 for n in [*range(1, 20), *range(20, 100, 5), *range(100, 200, 10)]]
+PERCENTS += range(20, 101, 5)
 ORDER = ("tp", "fn", "fp", "tn")
 
 
@@ -32,13 +34,9 @@ class Prevalence(Explorer):
         label = min(matrix.classes, key=matrix.prevalence) if label is None else label
         start, others = matrix.one_vs_rest(label), [c for c in matrix.classes if c != label]
         self._classes = [label, others[0] if len(others) == 1 else f"not {label}"]
-        prevalence = w.FloatLogSlider(
-            100 * start.prevalence() or 0.1,
-            min=math.floor(math.log10(min(0.1, 100 * start.prevalence() or 0.1))),
-            max=2,
-            step=0.01,
-            description="prevalence %",
-        )
+        percent = round(100 * start.prevalence(), 10)
+        stops = [(f"{stop:.3g}", stop) for stop in sorted({percent, *PERCENTS})]
+        prevalence = w.SelectionSlider(options=stops, value=percent, description="prevalence %")
         self._prevalence = self._control(prevalence, "share")
         self._recall = self._control(percent_slider("recall %", start.recall()), "recall")
         specificity = percent_slider("specificity %", start.specificity())
@@ -49,7 +47,7 @@ class Prevalence(Explorer):
         recall, specificity = self._recall.value / 100, self._specificity.value / 100
         rates = [[recall, 1 - recall], [1 - specificity, specificity]]
         even = [[POPULATION / 2 * rate for rate in row] for row in rates]
-        label, prevalence = self._classes[0], min(1, self._prevalence.value / 100)
+        label, prevalence = self._classes[0], self._prevalence.value / 100
         cm = ConfusionMatrix(even, self._classes, rows="actual").at_prevalence(label, prevalence)
         self.matrix, outcomes = cm, cm.one_vs_rest(label)
         ends = [round(end) for end in accumulate((getattr(outcomes, o) for o in ORDER), initial=0)]
