@@ -1,6 +1,6 @@
 """Print the tables in docs/benchmarks.md. Usage: python benchmarks/run.py [SECTION ...]
 
-It needs the real corpora and the `embeddings` extra.
+It needs the real corpora, Chromium, and `uv sync --all-extras --all-groups`.
 """
 
 import os
@@ -9,7 +9,7 @@ import sys
 from importlib import import_module
 from importlib.metadata import version
 
-SECTIONS = ("speed", "scaling", "accuracy")
+SECTIONS = ("speed", "scaling", "accuracy", "lessons", "widgets", "grading")
 
 
 def main(sections: list[str]) -> None:

@@ -20,7 +20,6 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 PANEL = "jupyterapp.shell.currentWidget"
 SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},  # keep every cell in the page
-    "apputils-extension/notification": {"fetchNews": "false"},  # its question covers outputs
 }
 
 

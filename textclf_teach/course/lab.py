@@ -5,6 +5,7 @@ import secrets
 from pathlib import Path
 
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
+NEWS = "@jupyterlab/apputils-extension:announcements"  # its question would cover the first lesson
 
 
 def open_lab(folder: Path, port: int, browser: bool) -> None:
@@ -31,6 +32,8 @@ def open_lab(folder: Path, port: int, browser: bool) -> None:
     }
     LabApp.serverapp_class = _private_server(folder, token, browser)
     server = LabApp.initialize_server([f"--{name}={value}" for name, value in settings.items()])
+    page_config = server.web_app.settings.setdefault("page_config_data", {})
+    page_config["disabledExtensions"] = [*page_config.get("disabledExtensions", []), NEWS]
     address = f"http://127.0.0.1:{server.port}{server.base_url.rstrip('/')}{page}?token={token}"
     greeting = f"\nThe course is at\n\n    {address}\n\nPress Ctrl+C twice to stop."
     server.io_loop.add_callback(print, greeting, flush=True)  # once the port is open

@@ -21,7 +21,11 @@ def n_right(actual: Labels, predicted: Labels) -> int:
 
 
 def classify(words: list[str], weights: Weights) -> str:
-    return max(weights, key=lambda label: sum(weights[label].get(word, 0) for word in words))
+    return max(weights, key=lambda label: score(words, weights[label]))
+
+
+def score(words: list[str], own: dict[str, int]) -> int:
+    return sum(own.get(word, 0) for word in words)
 
 
 def recall_inputs(rng: Generator) -> Iterator[tuple[Labels, Labels, str]]:
@@ -32,10 +36,11 @@ def recall_inputs(rng: Generator) -> Iterator[tuple[Labels, Labels, str]]:
 def classify_inputs(rng: Generator) -> Iterator[tuple[list[str], Weights]]:
     yield ["tea", "tea", "win"], {"ham": {"tea": 2}, "spam": {"win": 3}}
     yield ["win"], {"ham": {"win": -1}, "spam": {"win": -2}}
+    yield ["win"], {"ham": {"tea": 1}, "spam": {"win": -2}}
     for words in cases.documents(rng, 24, n_words=4):
         labels = cases.TOPICS[: rng.integers(2, 4)]
         weights = {c: {w: int(rng.integers(-2, 9)) for w in cases.WORDS[:3]} for c in labels}
-        scores = [sum(own.get(word, 0) for word in words) for own in weights.values()]
+        scores = [score(words, own) for own in weights.values()]
         if scores.count(max(scores)) == 1:
             yield words, weights
 
@@ -50,6 +55,7 @@ QUESTIONS = [
             Misconception(0.15, "That is the share that it gets wrong: the spam."),
             Misconception(0.5, "There are two classes, but they are not equally common."),
             Misconception(0, "That is its recall of spam. Accuracy counts the ham as well."),
+            Misconception(60 / 340, "Accuracy is the right answers out of all 400 messages."),
         ],
         explanation="A filter for this inbox has to beat 0.85 before it has done anything.",
     ),
@@ -69,6 +75,10 @@ QUESTIONS = [
             ),
             Misconception(
                 lambda a, p: 100 * n_right(a, p) / len(a), "Give a fraction, not a percentage."
+            ),
+            Misconception(
+                lambda a, p: a == p,
+                "== on two lists gives one True or False for the whole. Compare pair by pair.",
             ),
         ],
     ),
@@ -131,6 +141,18 @@ QUESTIONS = [
                     sum(w.get(x, 0) for x in words) for w in weights.values()
                 ),
                 "That is the highest score. Return the label that has it.",
+            ),
+            Misconception(
+                lambda words, weights: (
+                    best if score(words, weights[best := classify(words, weights)]) > 0 else None
+                ),
+                "The best score may be 0 or negative, so do not start your search at 0.",
+            ),
+            Misconception(
+                lambda words, weights: classify(
+                    words, {c: w for c, w in weights.items() if set(w) & set(words)}
+                ),
+                "A label with no weight for any of the words scores 0, and may still win.",
             ),
         ],
     ),

@@ -19,13 +19,14 @@ def tokenize(text: str) -> list[str]:
 
 
 def text_inputs(rng: Generator) -> Iterator[tuple[str]]:
-    yield from [("",), ("Win 5 prizes!",), ("tea,cake",)]
+    yield from [("",), ("Win 5 prizes!",), ("tea,cake",), ("can't",), ("a_b",)]
     for words in cases.documents(rng, 8, n_words=12):
         ends = cases.drawn(rng, [" ", "! ", ", ", "...", " 2 ", "  ", "-"], len(words))
         yield ("".join(w + end for w, end in zip(words, ends, strict=True)).capitalize(),)
 
 
 def bag_inputs(rng: Generator) -> Iterator[tuple[list[str], list[str]]]:
+    yield ["winner", "win"], ["win", "tea"]
     for tokens in cases.documents(rng, 12):
         yield tokens, cases.shuffled(rng, cases.WORDS[:6])[:4]
 
@@ -44,6 +45,7 @@ def with_total_counts(tokens: list[str], train: Documents) -> dict[str, float]:
 
 def tf_idf_inputs(rng: Generator) -> Iterator[tuple[list[str], Documents]]:
     yield ["tea", "new"], [["tea"], ["win"]]
+    yield ["tea"], [["tea"]]
     for n in (2, 2, 3, 3, 3, 4, 4, 5):
         yield cases.documents(rng, 1)[0], cases.documents(rng, n)
 
@@ -74,6 +76,19 @@ QUESTIONS = [
                 lambda text: re.sub(r"[^a-z0-9 ]", "", text.lower()).split(),
                 "Deleting punctuation glues its neighbours together. Let it separate them.",
             ),
+            Misconception(
+                lambda text: re.split(r"[^a-z0-9]+", text.lower()),
+                "Splitting leaves empty strings at the ends. Drop them.",
+            ),
+            Misconception(
+                lambda text: re.findall(r"[a-z0-9']+", text.lower()),
+                "The library keeps can't whole, but by this question's rule an apostrophe "
+                "separates.",
+            ),
+            Misconception(
+                lambda text: re.findall(r"\w+", text.lower()),
+                "\\w matches the underscore too, which is not a letter or a digit.",
+            ),
         ],
     ),
     Question(
@@ -95,6 +110,10 @@ QUESTIONS = [
                 lambda tokens, vocabulary: [tokens.count(t) for t in sorted(vocabulary)],
                 "Keep the vocabulary in the order in which it was given.",
             ),
+            Misconception(
+                lambda tokens, vocabulary: [" ".join(tokens).count(t) for t in vocabulary],
+                "You count inside words, so winner counts as win. Count whole tokens.",
+            ),
         ],
     ),
     Question(
@@ -107,6 +126,11 @@ QUESTIONS = [
             Misconception(3 * math.log10(20), "That is a base-10 logarithm. Use the natural one."),
             Misconception(math.log(20), "That is the idf alone. Multiply it by the count."),
             Misconception(60, "Take the logarithm of N / df."),
+            Misconception(80 * math.log(20), "tf is the count in this one email, which is 3."),
+            Misconception(
+                3 * (math.log(1001 / 51) + 1),
+                "That is scikit-learn's formula. Use the textbook one.",
+            ),
         ],
     ),
     Question(
@@ -141,6 +165,10 @@ QUESTIONS = [
                     for t in d
                 },
                 "A term that train never had has df = 0. Leave it out.",
+            ),
+            Misconception(
+                lambda d, train: {t: w for t, w in tf_idf(d, train).items() if w},
+                "A term that is in every training document stays in, with weight 0.",
             ),
         ],
     ),

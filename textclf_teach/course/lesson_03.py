@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -11,6 +12,10 @@ from textclf_teach.course import cases
 from textclf_teach.grading import Misconception, Question, multiple_choice
 
 Table = dict[str, dict[str, float]]
+
+
+def counts_over(labels: list[str], total: int) -> dict[str, float]:
+    return {label: n / total for label, n in Counter(labels).items()}
 
 
 def likelihoods(
@@ -45,18 +50,32 @@ def by_product(tokens: list[str], priors: dict[str, float], table: Table) -> dic
     return {c: p * math.prod(table[c].get(t, 1) for t in tokens) for c, p in priors.items()}
 
 
+def with_squared_counts(tokens: list[str], priors: dict[str, float], table: Table) -> Any:
+    counts = Counter(tokens)
+    return {
+        c: math.log(p) + sum(n * n * math.log(table[c].get(t, 1)) for t, n in counts.items())
+        for c, p in priors.items()
+    }
+
+
 QUESTIONS = [
     Question(
         "priors",
-        solution=lambda labels: {c: n / len(labels) for c, n in Counter(labels).items()},
+        solution=lambda labels: counts_over(labels, len(labels)),
         inputs=lambda rng: ((a,) for a, _ in cases.label_pairs(rng, cases.TOPICS[:3])),
         from_scratch=True,
         hints=["labels.count(label) counts one class, and set(labels) gives the classes."],
         misconceptions=[
             Misconception(Counter, "Those are counts. A prior is a share of all the documents."),
             Misconception(
-                lambda labels: {c: n / len(set(labels)) for c, n in Counter(labels).items()},
+                lambda labels: counts_over(labels, len(set(labels))),
                 "Divide by the number of documents, not by the number of classes.",
+            ),
+            Misconception(
+                lambda labels: {
+                    c: math.log(p) for c, p in counts_over(labels, len(labels)).items()
+                },
+                "Those are the logarithms. Return the priors themselves.",
             ),
         ],
     ),
@@ -102,6 +121,10 @@ QUESTIONS = [
                 lambda t, v, alpha: likelihoods(t, v, alpha, added=alpha * len(set(t))),
                 "V is the size of the whole vocabulary, not of this class's own.",
             ),
+            Misconception(
+                lambda t, v, alpha: {w: p for w, p in likelihoods(t, v, alpha).items() if w in t},
+                "Loop over the vocabulary. Words that this class never used need smoothing most.",
+            ),
         ],
     ),
     Question(
@@ -128,6 +151,20 @@ QUESTIONS = [
                 lambda *args: {c: math.log(p) for c, p in by_product(*args).items()},
                 "On a long text the product underflows to 0 before you take its logarithm. "
                 "Add logarithms instead.",
+            ),
+            Misconception(
+                lambda *args: {c: np.log(p) for c, p in by_product(*args).items()},
+                "The product underflows to 0, whose logarithm is -inf. Add logarithms instead.",
+            ),
+            Misconception(
+                lambda t, priors, table: log_scores(
+                    t, {c: math.exp(p) for c, p in priors.items()}, table
+                ),
+                "The prior needs its logarithm taken too.",
+            ),
+            Misconception(
+                with_squared_counts,
+                "Repeats are counted twice over. Loop over the tokens, or multiply by the counts.",
             ),
         ],
     ),

@@ -15,6 +15,8 @@ Texts = list[str]
 def text_inputs(rng: Generator) -> Iterator[tuple[Texts, Texts]]:
     yield ["ok"], ["ok", "ok", "no"]
     yield ["Call me"], ["call  me ", "hi"]
+    yield ["apart", "ok"], ["a part", "ok!", "ok"]
+    yield ["OK"], ["ok"]
     pool = ["ok", "OK", "call me", "Call  me", "on my way", "win cash", "see you", "see you ", "hi"]
     for n in range(2, 12):
         yield cases.drawn(rng, pool, 3), cases.drawn(rng, pool, n)
@@ -111,6 +113,13 @@ QUESTIONS = [
                 lambda dev, test: max(dev, key=dev.get),
                 "That is the right model. Return its test score.",
             ),
+            Misconception(
+                lambda dev, test: test[max(dev)], "max(dev) compares the names. Pass key=dev.get."
+            ),
+            Misconception(
+                lambda dev, test: dev[max(test, key=test.get)],
+                "That is the wrong way round. Dev chooses, and test measures.",
+            ),
         ],
     ),
     Question(
@@ -135,6 +144,17 @@ QUESTIONS = [
             Misconception(
                 lambda train, test: n_seen(keys(test), keys(train)) / len(train),
                 "That is the share of train that is in test. Turn it round.",
+            ),
+            Misconception(
+                lambda train, test: (
+                    n_seen([t.lower().strip() for t in train], [t.lower().strip() for t in test])
+                    / len(test)
+                ),
+                "strip() mends only the ends. Two spaces between words must equal one.",
+            ),
+            Misconception(
+                lambda train, test: n_seen(train, keys(test)) / len(test),
+                "Tidy the training texts in the same way as the test texts.",
             ),
         ],
     ),

@@ -59,6 +59,7 @@ def grouped_folds(groups: Labels, k: int) -> list[int]:
 
 
 def group_inputs(rng: Generator) -> Iterator[tuple[Labels, int]]:
+    yield list("aabbcc"), 2
     for k, n_groups in [(2, 3), (2, 4), (3, 4), (3, 5), (3, 7), (4, 6), (5, 8)]:
         names = list("pqrstuvw"[:n_groups])
         yield cases.shuffled(rng, names * 2 + cases.drawn(rng, names, 2)), k
@@ -116,7 +117,7 @@ QUESTIONS = [
             ),
             Misconception(
                 lambda labels, share, seed: stratified_split(labels, share, seed)[::-1],
-                "The shares are off everywhere. Return train first, and cut each class separately.",
+                "Cut each class separately, with test_share of it to test, and return train first.",
             ),
             Misconception(
                 lambda labels, share, seed: (
@@ -147,6 +148,10 @@ QUESTIONS = [
                 lambda groups, k: grouped_folds(groups, len(groups)),
                 "There are more groups than folds, so some groups must share a fold from 0 "
                 "to k − 1.",
+            ),
+            Misconception(
+                lambda groups, k: [groups.index(group) % k for group in groups],
+                "A fold can end up empty. Number the distinct authors, not their first rows.",
             ),
         ],
     ),

@@ -80,6 +80,10 @@ QUESTIONS = [
                 lambda a, p, positive: {k: n for k, n in outcomes(a, p, positive).items() if n},
                 "Give all four keys, even when a count is 0.",
             ),
+            Misconception(
+                lambda *args: {key.upper(): n for key, n in outcomes(*args).items()},
+                "The counts are right. Write the keys in lower case.",
+            ),
         ],
     ),
     Question(
@@ -127,7 +131,7 @@ QUESTIONS = [
                 "Precision and recall are fine. Which cell can raise accuracy and touch neither?",
             ),
         ],
-        explanation="Two fine figures, and four spams in five reach the inbox.",
+        explanation="Two fine figures, and at least four spams in five reach the inbox.",
     ),
     multiple_choice(
         "lost_mail_metric",

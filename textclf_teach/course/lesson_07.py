@@ -37,6 +37,13 @@ QUESTIONS = [
             Misconception(20, "Those are the fakes that it misses: the false negatives."),
             Misconception(478, "That is all the alarms. 80 of them are true."),
             Misconception(80, "Those are the true alarms."),
+            Misconception(19_502, "Those are the honest reviews that it rightly leaves alone."),
+            Misconception(380, "0.5% of 20,000 is 100 fakes, not 1,000."),
+            Misconception(
+                3980,
+                "Honest reviews are flagged at the rate 1 − specificity. Recall is about the "
+                "fakes.",
+            ),
         ],
         explanation="Against 80 true alarms, that is a precision of 0.17.",
     ),
@@ -70,6 +77,10 @@ QUESTIONS = [
                 lambda tp, fp, fn, tn: (tp / (tp + fn) + fp / (tn + fp)) / 2,
                 "The second term is the false positive rate. You want the specificity.",
             ),
+            Misconception(
+                lambda tp, fp, fn, tn: (ratio(tp, tp + fp) + tp / (tp + fn)) / 2,
+                "That is the mean of precision and recall. You want recall and specificity.",
+            ),
         ],
     ),
     Question(
@@ -95,6 +106,19 @@ QUESTIONS = [
                 lambda r, s, p: predictive_values(r, s, p)[::-1],
                 "Return precision first, then NPV.",
             ),
+            Misconception(
+                lambda r, s, p: (precision := predictive_values(r, s, p)[0], 1 - precision),
+                "NPV is not 1 − precision. It is about the people who test negative: TN / "
+                "(TN + FN).",
+            ),
+            Misconception(
+                lambda r, s, p: (predictive_values(r, 1 - s, p)[0], predictive_values(r, s, p)[1]),
+                "In the precision, the false alarms are (1 − specificity) × (1 − prevalence).",
+            ),
+            Misconception(
+                lambda r, s, p: (predictive_values(r, s, p)[0], predictive_values(r, s, 1 - p)[1]),
+                "In the NPV, true negatives come from the healthy, who are 1 − prevalence.",
+            ),
         ],
     ),
     Question(
@@ -111,6 +135,7 @@ QUESTIONS = [
             Misconception(90 / 9900, "That is the false positive rate. Specificity is 1 minus it."),
             Misconception(0.991, "Nearly: the 90 false alarms are out of 9,900, not 10,000."),
             Misconception(1 - 100 / 9900, "Only 90 of the 100 sick people raise an alarm."),
+            Misconception(0.99, "At 0.99 there are 99 false alarms, against 90 true ones."),
         ],
         explanation="It takes over 99% specificity for an alarm to be as good as a coin toss.",
     ),

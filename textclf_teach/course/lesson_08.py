@@ -90,6 +90,14 @@ QUESTIONS = [
                 ),
                 "The FPR is out of the actual negatives, not out of what was flagged.",
             ),
+            Misconception(
+                lambda t, s, x: (1 - rates(t, s, x)[0], rates(t, s, x)[1]),
+                "The first figure is the specificity. The FPR is 1 minus it.",
+            ),
+            Misconception(
+                lambda t, s, x: (rates(t, s, x)[0] * t.count(False) / len(t), rates(t, s, x)[1]),
+                "The FPR is out of the actual negatives, not out of all the documents.",
+            ),
         ],
     ),
     Question(
@@ -137,6 +145,14 @@ QUESTIONS = [
             Misconception(
                 lambda t, s, fp, fn: fp / (fp + fn),
                 "That formula needs calibrated probabilities. Here, search the scores.",
+            ),
+            Misconception(
+                lambda t, s, fp, fn: min(s, key=lambda x: cost(t, s, fp, fn, x + 1e-9)),
+                "A score that equals the threshold is flagged: use >=.",
+            ),
+            Misconception(
+                lambda t, s, fp, fn: min(s, key=lambda x: cost(t, s, 1, 1, x)),
+                "That threshold makes the fewest mistakes. Weight each kind by its cost.",
             ),
         ],
     ),

@@ -116,6 +116,15 @@ QUESTIONS = [
                 "TN is more than the rest of the diagonal: a mix-up of two other classes is "
                 "a TN too.",
             ),
+            Misconception(
+                lambda m, k: {
+                    "tp": m[k][k],
+                    "fp": (fp := sum(row[k] for row in m)),
+                    "fn": sum(m[k]),
+                    "tn": np.sum(m) - m[k][k] - fp - sum(m[k]),
+                },
+                "The row and the column both include TP. Take it away from each.",
+            ),
         ],
     ),
     Question(
@@ -148,6 +157,10 @@ QUESTIONS = [
                 },
                 "A class that is never predicted makes a 0 / 0. Return 0.0 for it.",
             ),
+            Misconception(
+                lambda counts, classes: dict(enumerate(report(counts, classes).values())),
+                "Use the classes' names as the keys, not their numbers.",
+            ),
         ],
     ),
     Question(
@@ -166,6 +179,10 @@ QUESTIONS = [
                 "You take the first class to reach the level, which may not be the most probable.",
             ),
             Misconception(lambda p, level: route(p, 0), "This router never asks. Use `level`."),
+            Misconception(
+                lambda p, level: max(p) if p[max(p)] >= level else "clarify",
+                "max() of a dict compares its keys. Pass key=probabilities.get.",
+            ),
         ],
     ),
 ]

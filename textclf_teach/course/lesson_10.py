@@ -17,6 +17,7 @@ def matrix(counts: Matrix, rows: str = "actual") -> ConfusionMatrix:
 
 def matrix_inputs(rng: Generator) -> Iterator[tuple[Matrix]]:
     yield ([[50, 0, 0], [1, 0, 0], [0, 0, 49]],)
+    yield ([[1, 8], [0, 2]],)
     yield from ((counts,) for counts in cases.matrices(rng))
 
 
@@ -49,7 +50,7 @@ QUESTIONS = [
     Question(
         "both_recalls",
         solution=[17 / 30, 0.82],
-        tolerance=0.004,
+        tolerance=0.001,
         hints=[
             "Macro is the mean of three recalls. Micro is all the right answers over all the "
             "documents."
@@ -61,6 +62,7 @@ QUESTIONS = [
             Misconception(
                 [0.82, 0.82], "Weighting the recalls by size gives micro again, not macro."
             ),
+            Misconception([170 / 3, 82], "Those are percentages. Give fractions of 1."),
         ],
     ),
     Question(

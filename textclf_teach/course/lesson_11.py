@@ -20,6 +20,8 @@ def label_sets(rng: Generator, n: int) -> Sets:
 
 def set_inputs(rng: Generator) -> Iterator[tuple[Sets, Sets]]:
     yield [{"card"}, set()], [{"card", "fee"}, set()]
+    yield [{"card"}], [set()]
+    yield [set(), {"fee"}], [{"loan"}, {"fee"}]
     for n in (2, 2, 3, 3, 4, 4, 5, 6):
         yield [{"card", "loan"}, *label_sets(rng, n - 1)], [{"card"}, *label_sets(rng, n - 1)]
 
@@ -39,6 +41,7 @@ def predict_labels(scores: dict[str, float], thresholds: dict[str, float]) -> se
 def score_inputs(rng: Generator) -> Iterator[tuple[dict[str, float], dict[str, float]]]:
     yield {"card": 0.3, "fee": 0.1}, {"card": 0.3, "fee": 0.5}
     yield {"card": 0.2, "fee": 0.1}, {"card": 0.3, "fee": 0.5}
+    yield {"card": 0.4, "fee": 0.4}, {"fee": 0.3, "card": 0.5}
     for scores, thresholds in (rng.integers(1, 9, size=(10, 2, 3)) / 10).tolist():
         yield dict(zip(LABELS, scores, strict=True)), dict(zip(LABELS, thresholds, strict=True))
 
@@ -141,6 +144,10 @@ QUESTIONS = [
             Misconception(
                 lambda a, p: matrix(a, p).f1(average="micro"),
                 "That is micro F1. Score each document first, and then average.",
+            ),
+            Misconception(
+                lambda a, p: np.mean([set_f1(x, y) if x else 1 for x, y in zip(a, p, strict=True)]),
+                "A document with no labels scores 1 only if none is predicted either.",
             ),
         ],
     ),

@@ -46,7 +46,7 @@ def bootstrap(right: Flags, seed: int, scale: int = 1) -> Any:
 
 
 def bootstrap_inputs(rng: Generator) -> Iterator[tuple[Flags, int]]:
-    for n in (10, 20, 40, 80):
+    for n in (7, 13, 41, 83):
         n_right = int(rng.integers(n // 2, 4 * n // 5))
         yield rng.permutation(np.arange(n) < n_right).tolist(), int(rng.integers(100))
 
@@ -58,6 +58,9 @@ def judge_bootstrap(answer: Any, right: Flags, seed: int) -> str | None:
         return "Return a list of 1,000 accuracies."
     if scores.std() < 1e-9:
         return "Every resample has the same accuracy."
+    counts = scores * len(right)
+    if not np.allclose(counts, counts.round(), atol=0.05):
+        return "Some accuracies are impossible for a resample of the test set's own size."
     if not abs(scores.mean() - np.mean(right)) < 0.25 * expected:
         return "The accuracies are not centred on the test set's own."
     if not 0.85 < scores.std() / expected < 1.15:
@@ -138,6 +141,10 @@ QUESTIONS = [
             Misconception(
                 lambda a, b: min(1, 2 * tail(a, b, exactly=True)),
                 "That is the chance of exactly this split. Add those that are more uneven still.",
+            ),
+            Misconception(
+                lambda a, b: min(1, 2 * (tail(a, b) - tail(a, b, exactly=True))),
+                "The split that you saw counts too, so the sum runs up to k itself: range(k + 1).",
             ),
         ],
     ),

@@ -19,6 +19,7 @@ def softmax(scores: Vector) -> Vector:
 
 def score_inputs(rng: Generator) -> Iterator[tuple[Vector]]:
     yield ([1000.0, 1001.0, 999.0, 1000.0, 998.0],)
+    yield ([1000.0, 0.0, -1000.0, 1.0, 2.0],)
     for n in (2, 2, 3, 3, 4, 4):
         yield ((rng.integers(1, 40, size=n) / 10).tolist(),)
 
@@ -49,6 +50,7 @@ def kept_epoch(losses: Vector, patience: int) -> int:
 def loss_inputs(rng: Generator) -> Iterator[tuple[Vector, int]]:
     yield [0.9, 0.5, 0.6, 0.7, 0.4], 2
     yield [0.9, 0.5, 0.6, 0.4, 0.7], 2
+    yield [0.5, 0.5, 0.5, 0.4], 2
     for n in range(5, 15):
         losses = (rng.permutation(60)[:n] + 0.01 * np.arange(n) + 3 * np.arange(n, 0, -1)) / 100
         yield losses.round(4).tolist(), int(rng.integers(1, 4))
@@ -63,7 +65,7 @@ QUESTIONS = [
         misconceptions=[
             Misconception(1.5, "A right answer with a margin below 1 still costs something."),
             Misconception(1.7, "A margin above 1 costs 0. It does not earn a refund."),
-            Misconception(2.8, "Flip the sign of the score for the ham messages."),
+            Misconception(2.4, "Flip the sign of the score for the ham messages."),
             Misconception(0.8, "That is the mean. The question asks for the total."),
         ],
     ),
@@ -136,6 +138,12 @@ QUESTIONS = [
             Misconception(
                 lambda losses, patience: kept_epoch(losses, patience + 1),
                 "You wait one epoch too long.",
+            ),
+            Misconception(
+                lambda losses, patience: kept_epoch(
+                    [x - 1e-9 * n for n, x in enumerate(losses)], patience
+                ),
+                "A tie with the best so far does not beat it.",
             ),
         ],
     ),

@@ -26,6 +26,7 @@ def vectors(rng: Generator, n: int, width: int) -> list[Vector]:
 
 def pair_inputs(rng: Generator) -> Iterator[tuple[Vector, ...]]:
     yield [0, 0, 0, 0], [1, 2, 0, 1]
+    yield [1, -1], [2, 1]
     for width in (2, 2, 3, 3, 3, 4, 4):
         yield tuple(vectors(rng, 2, width))
 
@@ -101,6 +102,10 @@ QUESTIONS = [
                     q, known, labels, lambda a, b: -math.dist(a, b)
                 ),
                 "That is the nearest by distance, which depends on length. Use the cosine.",
+            ),
+            Misconception(
+                lambda q, known, labels: labels.index(nearest_label(q, known, labels)),
+                "That is the right position. Return the label that is there.",
             ),
         ],
     ),

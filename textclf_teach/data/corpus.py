@@ -56,6 +56,7 @@ class Corpus(Displayable):
     A number picks one document. A slice, a list of numbers or a list of True and False picks a
     smaller corpus, whose `rows` are its documents' positions in the corpus that it came from.
     `parts` marks each document "train", "dev" or "test" where there is an official split.
+    `groups` names each one's author or the like, ready for `split(corpus, groups=corpus.groups)`.
 
     >>> corpus = Corpus(["win a kettle", "see you at six", "on my way"], ["spam", "ham", "ham"])
     >>> corpus[0], corpus.classes, corpus[1:].rows
@@ -69,6 +70,7 @@ class Corpus(Displayable):
         *,
         source: Source | None = None,
         parts: Iterable[str] | None = None,
+        groups: Iterable[Label] | None = None,
     ) -> None:
         self.texts = inputs.as_texts(texts)
         labels = inputs.as_list(labels, "labels")
@@ -79,6 +81,9 @@ class Corpus(Displayable):
         self.source = source or Source("Corpus")
         self.rows = list(range(len(labels)))
         self._parts = None if parts is None else _as_parts(parts, self.texts)
+        self.groups = None if groups is None else inputs.as_labels(groups, "groups")
+        if self.groups is not None:
+            inputs.check_same_length(texts=self.texts, groups=self.groups)
         inputs.warn_of_look_alikes(self.classes)
 
     @property
@@ -127,6 +132,7 @@ class Corpus(Displayable):
         part.texts = [self.texts[row] for row in rows]
         part.labels = [self.labels[row] for row in rows]
         part._parts = self._parts and [self._parts[row] for row in rows]
+        part.groups = self.groups and [self.groups[row] for row in rows]
         part.source, part.multilabel = self.source, self.multilabel
         return part
 

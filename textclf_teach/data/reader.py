@@ -27,6 +27,7 @@ def read_corpus(
     *,
     text: Column = None,
     label: Column = None,
+    groups: Column = None,
     multilabel: bool | None = None,
     sheet: str | None = None,
     header: bool | None = None,
@@ -35,12 +36,20 @@ def read_corpus(
     """Read a CSV, TSV, JSON, JSON Lines, xlsx or ods file, a folder of class folders, or a frame.
 
     text, label: a column's name, or its number from 1. They are found if that is unambiguous.
+    groups: a column of authors, customers or the like, to keep as the corpus's `groups`.
     multilabel: split label cells at commas, semicolons and bars. An empty cell is then no label.
     sheet, header, encoding: for when the reader asks, or guesses wrongly.
     Labels are always strings. Anything skipped or merged is a warning, and shows with the corpus.
     """
     reading = read(
-        source, text, label, multilabel=multilabel, sheet=sheet, header=header, encoding=encoding
+        source,
+        text,
+        label,
+        groups=groups,
+        multilabel=multilabel,
+        sheet=sheet,
+        header=header,
+        encoding=encoding,
     )
     for notice in reading.notices:
         warnings.warn(notice, stacklevel=2)
@@ -53,6 +62,7 @@ def read(
     label: Column = None,
     predicted: Column = None,
     *,
+    groups: Column = None,
     multilabel: bool | None = None,
     sheet: str | None = None,
     header: bool | None = None,
@@ -66,7 +76,7 @@ def read(
         name, table = path.resolve().name, sources.read_path(path, encoding, sheet)
     else:
         raise TypeError(f"Pass a path or a pandas DataFrame, not {type(source).__name__}.")
-    columns.take_header(table, header, [text, label, predicted])
+    columns.take_header(table, header, [text, label, predicted, groups])
     if not table.rows:
         raise ValueError(f"{name} has no rows of data.")
     if len(table.header or []) < 2:
@@ -74,19 +84,23 @@ def read(
             f"{name} has only one column. It needs texts and labels, "
             "separated by commas, tabs, semicolons or bars."
         )
-    at = _positions(table, text, label, predicted)
+    at = _positions(table, text, label, predicted, groups)
     if table.separator:
         _rejoin_split_texts(table, at)
     return _reading(table, name, at, multilabel)
 
 
-def _positions(sheet: Sheet, text: Column, label: Column, predicted: Column) -> dict[str, int]:
+def _positions(
+    sheet: Sheet, text: Column, label: Column, predicted: Column, groups: Column
+) -> dict[str, int]:
     """Return the position of each column that will be used, by its role."""
-    wanted = {"text": text, "label": label, "predicted": predicted}
+    wanted = {"text": text, "label": label, "predicted": predicted, "group": groups}
     at = {role: columns.named_column(sheet, name, role) for role, name in wanted.items()}
     given = [position for position in at.values() if position is not None]
     if len(set(given)) < len(given):
-        raise ValueError("The text, the label and any predictions must be different columns.")
+        raise ValueError(
+            "The text, the label and any predictions or groups must be different columns."
+        )
     if text is None:
         candidates = columns.text_columns(sheet, set(at.values()))
         if predicted is None:
@@ -135,7 +149,9 @@ def _reading(sheet: Sheet, name: str, at: dict[str, int], multilabel: bool | Non
     cells = [cell(row, role) for role in sides for row in sheet.rows]
     several = labels.is_multilabel(cells, multilabel, sheet)
     rows = sheet.rows
-    for role in ["text"] * ("predicted" not in at) + sides * (not several):
+    for role in (
+        ["text"] * ("predicted" not in at) + sides * (not several) + ["group"] * ("group" in at)
+    ):
         empty = {row.place: None for row in rows if not as_text(cell(row, role)).strip()}
         sheet.notice(f"Rows with no {role.replace('predicted', 'prediction')}, skipped", [*empty])
         rows = [row for row in rows if row.place not in empty]
@@ -160,7 +176,8 @@ def _reading(sheet: Sheet, name: str, at: dict[str, int], multilabel: bool | Non
     else:
         _notice_lone_labels(sheet, rows, final["label"])
     source = Source(name, notes=(" ".join(sheet.notes), *sheet.notices))
-    corpus = Corpus(texts, final["label"], source=source)
+    groups = [as_text(cell(row, "group")).strip() for row in rows] if "group" in at else None
+    corpus = Corpus(texts, final["label"], source=source, groups=groups)
     return Reading(corpus, final.get("predicted"), sheet.notices)
 
 

@@ -9,6 +9,7 @@ from textclf_teach.display import counted
 from textclf_teach.grading.answers import Result, results_of
 from textclf_teach.grading.plain import decode, is_plain, same, written
 from textclf_teach.grading.question import Question
+from textclf_teach.grading.slips import common_slip
 
 RIGHT, WRONG, NOT_ATTEMPTED = "right", "wrong", "not attempted"
 DIFFERENT = "different from the solution"
@@ -54,7 +55,7 @@ def mark(
         lines = [advice or _value_feedback(question, results[0], faults[0])]
     elif first < len(visible):
         example = _example(question, cases[first], results[first], expected[first], faults[first])
-        lines = [advice, example]
+        lines = [advice or common_slip(results[: len(visible)], expected[: len(visible)]), example]
     else:
         lines = [advice, "It is right on the inputs that `check` uses, but not on fresh ones."]
     share = _share_right(faults[: len(visible)]) * _share_right(faults[len(visible) :])
@@ -140,7 +141,9 @@ def _value_feedback(question: Question, result: Result, fault: str) -> str:
         if 0 < right <= 1 and same(got / 100, right, question.tolerance):
             return "That is a percentage. Give it as a fraction of 1."
         if isinstance(right, float) and math.isclose(got, right, rel_tol=0.02):
-            return f"{written(got)} is close, but not close enough. Keep more decimals as you work."
+            return (
+                f"{written(got)} is close, but not close enough. Check the method, and round last."
+            )
     elif type(got) is not type(right) and not (isinstance(right, set) and isinstance(got, list)):
         return f"The answer is a {type(right).__name__}, but yours is {written(got)}."
     return f"{written(got)} is not right."
@@ -154,8 +157,6 @@ def _example(question: Question, case: Any, result: Result, right: Result, fault
         lines.append(f"  expected:  {written(decode(right['value']))}")
     if "error" in result:
         lines.append(f"  raised:    {result['error']}: {result['message']}")
-    elif result["value"] is None:
-        lines.append("  got:       None. Is a `return` missing?")
     else:
         lines.append(f"  got:       {written(decode(result['value']))}")
         lines += [f"  problem:   {fault}"] * (fault != DIFFERENT)

@@ -52,6 +52,8 @@ class Question:
     def __post_init__(self) -> None:
         if not (self.id.isidentifier() and self.id.isascii()):
             raise ValueError(f"A question's id must be a Python name, which {self.id!r} is not.")
+        if self.id in ("student", "status", "score", "max_score", "check", "hint"):
+            raise ValueError(f"{self.id} is taken, in the grades or the notebook. Use another id.")
         if callable(self.solution) != (self.inputs is not None):
             raise ValueError(f"{self.id}: give inputs= if, and only if, solution is a function.")
         if isinstance(self.hints, str):

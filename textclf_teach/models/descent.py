@@ -17,7 +17,8 @@ MEMORY = 5
 
 def dot(a: Floats, b: Floats) -> float:
     """Return Σ a × b over arrays of any one shape."""
-    return float(np.vdot(a, b))
+    # Not np.vdot, whose threads make thousands of small sums ten times slower on a busy computer.
+    return float(np.einsum("i,i", a.ravel(), b.ravel()))
 
 
 def step_downhill(
@@ -106,7 +107,7 @@ def _newton_direction(curvature: Curvature, gradient: Floats) -> Floats:
     direction, residual, heading = np.zeros_like(gradient), -gradient, -gradient
     error = first_error = dot(residual, residual)
     for _ in range(200):
-        if error <= 0.01 * first_error:
+        if error <= 0.04 * first_error:
             break
         bent = curvature(heading)
         distance = error / dot(heading, bent)

@@ -3,6 +3,8 @@
 assert accuracy(look_up, train) == 1 > accuracy(rule_of_thumb, train)
 assert recall(rule_of_thumb, dev, "spam") > recall(look_up, dev, "spam")
 assert accuracy(always_ham, dev) > 0.8
+silent = tc.ConfusionMatrix.from_labels(dev.labels, ["ham"] * len(dev))
+assert round(silent.f1(average="macro"), 2) == 0.46
 assert scores == {"spam": 2, "ham": 4}
 for h in (look_up, rule_of_thumb, always_ham):
     assert cm.accuracy() > accuracy(h, dev)

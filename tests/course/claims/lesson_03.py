@@ -12,5 +12,8 @@ assert on_train[0] == max(on_train)
 assert on_dev[0] <= max(on_dev[1:])
 assert max(on_train[-1], on_dev[-1]) < 0.65
 assert sum(score > max(on_dev) - 0.02 for score in on_dev) >= 3
+lead = np.diff(result.model.weights_).ravel()
+top = [result.features.feature_names_[column] for column in np.argsort(-lead)[:12]]
+assert sum(any(map(str.isdigit, term)) or term in ("example", "www", "uk") for term in top) >= 4
 spam = "You have won a prize, call to claim"
 assert result.predict([spam, spam + " sorry I'm home later" * 5, ""]) == ["spam", "ham", "ham"]

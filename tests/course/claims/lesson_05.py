@@ -5,6 +5,7 @@ from math import comb
 assert round(comb(95, 10) / comb(100, 10), 3) == 0.584
 assert abs(starved - 0.584) < 0.03
 assert Counter(labels[row] for row in test_rows) == {"ham": 12, "spam": 6, "fraud": 2}
+assert {test.labels.count("fraud") for test in tests} == {1}
 assert len(few) == 200
 assert min(few.class_counts(), key=few.class_counts().get) == "clarify"
 assert (rows[0][2], rows[2][3]) == (2, 200)

@@ -2,6 +2,7 @@
 
 assert round(precision(0.9, 0.95, 0.02), 2) == 0.27
 assert round(disease.balanced_accuracy(), 3) == 0.788
+assert round(disease.mcc(), 3) == 0.233
 assert always_healthy.accuracy() > disease.accuracy()
 spread = np.ptp(by_prevalence, axis=0)[1:]
 assert (spread > 1e-9).tolist() == [False, False, True, True, True]

@@ -16,4 +16,10 @@ assert tc.cheapest_threshold(dev.labels, dev_scores, **options) > cheapest
 
 _, confidence, accuracy, _ = rows[1]
 assert (np.abs(bayes_scores - 0.5) > 0.4).mean() > 0.85
+lowest = curves["Naive Bayes"]
+assert lowest.predicted[0] < 0.02
+assert lowest.observed[0] > 4 * lowest.predicted[0]
+spread = curves["logistic regression"]
+assert len(spread.documents) == 5
+assert np.abs(spread.observed - spread.predicted).max() > 0.05
 assert 1 - accuracy > 2 * (1 - confidence)

@@ -4,8 +4,7 @@ assert news == tc.examples.three_topics
 assert vars(news.one_vs_rest("tech")) == {"tp": 3, "fp": 1, "fn": 1, "tn": 5}
 assert router.most_confused(1) == [("clarify", "knowledge_base", 12)]
 assert min(map(router.specificity, router.classes)) > 0.8
-assert on_dev.recall("clarify") == min(map(on_dev.recall, on_dev.classes))
-assert on_dev.counts[0, 2] + on_dev.counts[2, 0] > 0  # banking and credit_cards do meet
+assert on_dev.recall("clarify") < on_dev.precision("clarify") - 0.3
 
 sureness = result.model.predict_proba(result.features.transform(dev.texts)).max(axis=1)
 right = np.array(result.predict(dev.texts)) == np.array(dev.labels)

@@ -1,12 +1,15 @@
 """What lesson 13 says about its results."""
 
-assert w[0] == 0
+assert abs(w[0]) < 1e-12
 assert round(1 / (1 + np.exp(-0.5)), 2) == 0.62
-_, largest, on_train, on_dev = zip(*by_c, strict=True)
+_, largest, on_train, on_dev, on_noisy = zip(*by_c, strict=True)
 assert list(largest) == sorted(largest)
 assert on_train[0] < 0.6
 assert on_train[-1] > 0.999
 assert max(on_dev) < 0.95
+assert on_dev[-1] > max(on_dev) - 0.01
+assert max(on_noisy) > max(on_noisy[0], on_noisy[-1]) + 0.04
+assert linear.model.predict_proba(linear.features.transform(["how much is it"])).max() < 0.5
 assert by_weight[1][1] > by_weight[0][1] + 0.3
 
 assert network.loss_curve_[-1] < 0.01
