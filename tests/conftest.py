@@ -12,6 +12,8 @@ from textclf_teach.data import download
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+collect_ignore = ["course/claims"]  # these run inside the lessons
+
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # for the workers, which share the cores
 os.environ.pop("TEXTCLF_EDITION", None)
 if os.environ.get("TEXTCLF_DATA"):  # kernels and commands start in other folders

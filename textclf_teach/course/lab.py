@@ -3,9 +3,10 @@
 import os
 import secrets
 from pathlib import Path
+from typing import Any
 
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
-NEWS = "@jupyterlab/apputils-extension:announcements"  # its question would cover the first lesson
+NEWS = "@jupyterlab/apputils-extension:announcements"
 
 
 def open_lab(folder: Path, port: int, browser: bool) -> None:
@@ -32,12 +33,16 @@ def open_lab(folder: Path, port: int, browser: bool) -> None:
     }
     LabApp.serverapp_class = _private_server(folder, token, browser)
     server = LabApp.initialize_server([f"--{name}={value}" for name, value in settings.items()])
-    page_config = server.web_app.settings.setdefault("page_config_data", {})
-    page_config["disabledExtensions"] = [*page_config.get("disabledExtensions", []), NEWS]
+    server.web_app.settings["page_config_hook"] = _without_news
     address = f"http://127.0.0.1:{server.port}{server.base_url.rstrip('/')}{page}?token={token}"
     greeting = f"\nThe course is at\n\n    {address}\n\nPress Ctrl+C twice to stop."
     server.io_loop.add_callback(print, greeting, flush=True)  # once the port is open
     server.start()
+
+
+def _without_news(_: object, page: dict[str, Any]) -> dict[str, Any]:
+    """Turn off JupyterLab's question about news, which would cover the first lesson."""
+    return page | {"disabledExtensions": [*page.get("disabledExtensions", []), NEWS]}
 
 
 def _private_server(folder: Path, token: str, browser: bool) -> type:

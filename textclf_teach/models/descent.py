@@ -107,7 +107,7 @@ def _newton_direction(curvature: Curvature, gradient: Floats) -> Floats:
     direction, residual, heading = np.zeros_like(gradient), -gradient, -gradient
     error = first_error = dot(residual, residual)
     for _ in range(200):
-        if error <= 0.04 * first_error:
+        if error <= 0.01 * first_error:
             break
         bent = curvature(heading)
         distance = error / dot(heading, bent)
