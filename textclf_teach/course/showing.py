@@ -29,7 +29,12 @@ def table(header: Iterable[object], rows: Iterable[Iterable[object]]) -> Table:
 
 def show_source(*functions: Any) -> None:
     """Show the real code of library functions in a notebook, without their usage examples."""
-    from IPython.display import Markdown, display
+    from IPython.display import HTML, display
+    from pygments import highlight
+    from pygments.formatters import HtmlFormatter
+    from pygments.lexers import PythonLexer
 
     sources = [DOCTEST.sub("", textwrap.dedent(inspect.getsource(each))) for each in functions]
-    display(Markdown("```python\n" + "\n\n".join(sources) + "```"))  # type: ignore[no-untyped-call]
+    # JupyterLab colours the class "highlight" to suit its theme. Markdown would wrap long lines.
+    formatter = HtmlFormatter(prestyles="margin: 0.5em 0; white-space: pre; font-size: 12.5px")
+    display(HTML(highlight("\n\n".join(sources), PythonLexer(), formatter)))  # type: ignore[no-untyped-call]

@@ -5,5 +5,5 @@ assert [round(row[3] * 1000) for row in rows] == [1240, 400, 140]
 assert cautious.accuracy() < mail.accuracy()
 assert cautious.f1("spam") < mail.f1("spam")
 assert result.test.recall("ham") > result.test.accuracy() > result.test.recall("spam")
-dev = result.parts["dev"]
-assert tc.ConfusionMatrix.from_labels(dev.labels, result.predict(dev.texts)).fnr("spam") > 0
+dev = to_read.parts["dev"]
+assert tc.ConfusionMatrix.from_labels(dev.labels, to_read.predict(dev.texts)).fnr("spam") > 0
