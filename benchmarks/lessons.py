@@ -15,7 +15,11 @@ def main() -> None:
     for path in sorted((course_files() / "notebooks").glob("*.ipynb")):
         times = []
         for edition in ("real", "practice"):
-            client = NotebookClient(nbformat.read(path, 4), store_widget_state=False)
+            client = NotebookClient(
+                nbformat.read(path, 4),
+                store_widget_state=False,
+                extra_arguments=["--log-level=ERROR"],
+            )
             times.append(
                 seconds(partial(client.execute, env=os.environ | {"TEXTCLF_EDITION": edition}))
             )

@@ -173,7 +173,7 @@ def test_a_multilabel_explanation_is_for_one_label(requests):
     result, text = tc.train_and_evaluate(requests, tc.TfIdf(), tc.LinearSVM), requests.texts[0]
     label = requests.classes[1]
     evidence = result.explain(text, label)
-    assert evidence.classes == [False, True]
+    assert evidence.classes == [f"no {label}", label]
     score = result.model.scores(result.features.transform([text]))[0, 1]
     assert evidence.scores[1] - evidence.scores[0] == pytest.approx(score)
     with pytest.raises(ValueError, match="label is None"):

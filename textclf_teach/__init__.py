@@ -1,6 +1,6 @@
 """Build text classifiers and judge them honestly. Start reading at `pipeline.py`.
 
-The public names are those in `__all__` here, and in `plots`, `widgets` and `grading`.
+Public names are in `__all__`, here and in `plots`, `widgets`, `grading` and `course`.
 """
 
 from importlib import import_module

@@ -37,9 +37,10 @@ def train_and_evaluate(
 
     # Split first, so that nothing learned below can depend on the test set.
     train, dev, test = _three_parts(corpus, ratios, groups, seed)
-    if k is not None:
+    if k is not None:  # folds take the place of dev, so dev joins train
         rows = sorted(train.rows + dev.rows)
-        train, groups = corpus[rows], None if groups is None else groups[rows]
+        train = corpus[rows]
+        groups = None if groups is None else groups[rows]
 
     # Represent. The vocabulary and any weights come from train alone.
     fitted = fresh(features, "transform")
@@ -57,7 +58,7 @@ def train_and_evaluate(
                 train, features, each.model, k=k, groups=groups, seed=seed, progress=progress
             ).matrices
     best = max(candidates, key=lambda each: each.macro_f1)
-    if k is not None:
+    if k is not None:  # the folds trained copies, so the winner is still untrained
         best.model.fit(X_train, train.labels)
 
     # Evaluate. Every choice has been made, and this is the only use of the test set.

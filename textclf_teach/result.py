@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Any
 
@@ -76,7 +76,13 @@ class Result(Displayable):
                 f"{type(model).__name__} cannot be explained term by term. "
                 "This library's Naive Bayes models, LogisticRegression and LinearSVM can."
             )
-        return model.explain(self.features.transform([text]), feature_names(self.features))
+        evidence = model.explain(self.features.transform([text]), feature_names(self.features))
+        if isinstance(self.model, OneVsRest):
+            note = evidence.note
+            if self.model.thresholds is not None:
+                note += " This shows the higher score. Your thresholds may decide otherwise."
+            return replace(evidence, classes=[f"no {label}", label], note=note.strip())
+        return evidence
 
     def mistakes(self, n: int = 10) -> Table:
         """Return up to n test documents that were labelled wrongly."""

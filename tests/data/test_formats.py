@@ -155,6 +155,7 @@ def folder(tmp_path):
         (tmp_path / label).mkdir(exist_ok=True)
         saved(tmp_path / label, text + "\r\n", f"{number}.txt")
     saved(tmp_path / "app", b"\0\0\0\1", ".DS_Store")
+    saved(tmp_path / "app", b"[.ShellClassInfo]", "desktop.ini")
     return tmp_path
 
 

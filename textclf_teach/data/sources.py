@@ -11,6 +11,7 @@ from textclf_teach.data.sheet import Row, Sheet
 from textclf_teach.data.spreadsheet import read_spreadsheet
 
 LARGEST_FILE = 200 * 10**6
+HIDDEN = (".", "__MACOSX", "desktop.ini", "Thumbs.db")
 SPREADSHEET_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 JSON_START = re.compile(r'\s*+(\[\s*+)?(\{\s*"|\[\s*"(\\.|[^"\\])*+"\s*,)')
 
@@ -48,7 +49,7 @@ def _read_folder(folder: Path, encoding: str | None) -> Sheet:
     names, total = [], 0
     for path in folder.rglob("*"):
         name = path.relative_to(folder)
-        if path.is_file() and not any(part.startswith((".", "__MACOSX")) for part in name.parts):
+        if path.is_file() and not any(part.startswith(HIDDEN) for part in name.parts):
             names.append(name)
             _check_size(total := total + path.stat().st_size, folder)
     if not any(len(name.parts) == 2 for name in names):

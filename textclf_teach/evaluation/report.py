@@ -45,7 +45,8 @@ def sections(run: Evaluation, found: Findings, in_full: bool) -> dict[str, list[
         choosing = [Paragraph(f"Features: {result.features!r}"), result.dev_table()]
     mistakes: list[Block] = []
     if isinstance(cm, ConfusionMatrix):
-        fits = len(cm.classes) <= 12 and len(str(cm.table()).split("\n")[0]) <= WIDEST_GRID
+        fits = len(cm.classes) <= report.MOST_CLASSES_IN_A_GRID
+        fits = fits and len(str(cm.table()).split("\n")[0]) <= WIDEST_GRID
         mistakes += [cm.table()] if fits else []
         mistakes += [report.confusions_table(cm)] if len(cm.classes) > 2 or not fits else []
     if any(run.test.texts):

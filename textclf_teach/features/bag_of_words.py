@@ -43,6 +43,7 @@ class BagOfWords(Features):
 
     ngrams: the shortest and longest run of units that makes a term.
     unit: "word", or "character" (within words) for misspellings and for scripts without spaces.
+    tokenizer: a function from a text to its words. Characters do not use it.
     binary: record only whether a term occurs.
     min_df, max_df: keep terms found in at least, and at most, this many documents.
         A float is a share of the documents.
@@ -74,6 +75,7 @@ class BagOfWords(Features):
     def fit_transform(self, texts: Iterable[str], labels: Labels = None) -> csr_array:
         """Learn the vocabulary, in alphabetical order, and return the texts' counts."""
         self._check_settings()
+        # `map` with a dict's own look-up is `[number_of[term] for term in ...]`, only faster.
         number_of: dict[str, int] = defaultdict(count().__next__)  # a new term gets the next one
         numbers: list[int] = []
         row_ends = []
@@ -82,7 +84,7 @@ class BagOfWords(Features):
             row_ends.append(len(numbers))
         if not numbers:
             raise ValueError(self._why_no_terms(len(row_ends)))
-        terms = sorted(number_of)
+        terms = sorted(number_of)  # they were numbered as first met, so renumber them in order
         column_of_number = np.argsort([number_of[term] for term in terms]).astype(np.int32)
         columns = column_of_number[np.fromiter(numbers, np.int32, len(numbers))]
         counts = count_matrix(columns, row_ends, len(terms))

@@ -31,7 +31,7 @@ def strongest_directions(X: Matrix, k: int, seed: int) -> tuple[Floats, Floats]:
 
 @dataclass(repr=False, eq=False)
 class LSA(Features):
-    """Another extractor's rows, projected on the directions along which train varies most.
+    """Another extractor's rows, projected on the directions along which train reaches furthest.
 
     Terms that occur in the same documents share directions, so two texts can be close without
     sharing a word. Each column is named after its three heaviest terms.

@@ -91,12 +91,16 @@ class TfIdf(BagOfWords):
         column = self.vocabulary_[term]
         tf, df = counts[0, column], self.document_frequency_[column]
         pattern = "(1 + ln({tf}))" if self.sublinear and tf else "{tf}"
-        pattern += " × " + IDF_FORMULAS[self.formula][1] + " / {length}" * self.normalize
+        pattern += " × " + IDF_FORMULAS[self.formula][1]
+        note = ""
+        if self.normalize:
+            pattern += " / {length}"
+            note = "length is the Euclidean length of the text's row before scaling."
         length = row_lengths(self._weights(counts, normalize=False))[0]
         return Working(
             f"tf-idf({term})",
             pattern.format(tf="tf", N="N", df="df", length="length"),
             pattern.format(tf=tf, N=self.n_documents_, df=df, length=f"{length:.3f}"),
             float(self._weights(counts, self.normalize)[0, column]),
-            "length is the Euclidean length of the text's row before scaling." * self.normalize,
+            note,
         )

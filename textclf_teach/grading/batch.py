@@ -5,7 +5,7 @@ import secrets
 import sys
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import closing
 from itertools import count
 from pathlib import Path
@@ -41,8 +41,10 @@ def graded_in_parallel(
 
     pool = ThreadPoolExecutor(workers)
     try:
-        for future in as_completed([pool.submit(grade, *job) for job in jobs]):
-            yield future.result()
+        pending = {pool.submit(grade, *job) for job in jobs}
+        while pending:  # with a timeout, because on Windows Ctrl+C cannot end an endless wait
+            done, pending = wait(pending, timeout=0.5, return_when=FIRST_COMPLETED)
+            yield from (future.result() for future in done)
     finally:
         cancel.set()
         pool.shutdown(cancel_futures=True)
@@ -81,7 +83,10 @@ def grade_class(
             write_feedback(
                 out / "feedback" / pages[submission], assignment, submission.student, graded
             )
-            write_grades(out / "grades.csv", assignment, submissions, grades)
+            try:
+                write_grades(out / "grades.csv", assignment, submissions, grades)
+            except PermissionError:  # on Windows, while a spreadsheet has the file open
+                write_grades(out / "grades-latest.csv", assignment, submissions, grades)
     finally:
         results.close()
         title, blocks = f"{assignment.path.stem}: the class", class_summary(assignment, grades)

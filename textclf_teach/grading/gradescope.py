@@ -7,6 +7,7 @@ import zipfile
 from importlib.metadata import requires
 from pathlib import Path
 
+from textclf_teach.grading.batch import check_solution
 from textclf_teach.grading.kernel import Limits
 from textclf_teach.grading.marking import RIGHT
 from textclf_teach.grading.notebooks import Assignment, read_assignment
@@ -35,6 +36,8 @@ exec "$source_folder/.venv/bin/python" -P -m textclf_teach.grading.gradescope "$
 
 def build_autograder(assignment: Assignment, out: Path) -> Path:
     """Write the zip. It carries this very library, the solutions and a secret seed."""
+    seed = secrets.randbelow(10**12)
+    check_solution(assignment, Limits(), seed)  # a handout's checks would pass any answer
     dependencies = [line for line in requires("textclf-teach") or [] if "extra ==" not in line]
     path = out / f"{assignment.path.stem}-autograder.zip"
     out.mkdir(parents=True, exist_ok=True)
@@ -44,7 +47,7 @@ def build_autograder(assignment: Assignment, out: Path) -> Path:
             entry.create_system, entry.external_attr = 3, 0o100755 << 16  # Unix, executable
             archive.writestr(entry, script)
         archive.writestr("requirements.txt", "\n".join(dependencies) + "\n")
-        archive.writestr("seed.txt", f"{secrets.randbelow(10**12)}\n")
+        archive.writestr("seed.txt", f"{seed}\n")
         archive.write(assignment.path, f"assignment/{assignment.path.name}")
         if assignment.reference.endswith(".py"):
             questions = assignment.path.parent / assignment.reference

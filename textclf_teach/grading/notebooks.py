@@ -54,7 +54,8 @@ class Assignment:
         """The files in the notebook's data folder, by their path from the notebook."""
         folder = self.path.parent
         paths = sorted(path for path in (folder / DATA_FOLDER).rglob("*") if path.is_file())
-        return {path.relative_to(folder).as_posix(): path for path in paths}
+        files = {path.relative_to(folder).as_posix(): path for path in paths}
+        return {name: path for name, path in files.items() if "/." not in name}  # not hidden ones
 
 
 def read_assignment(path: Path) -> Assignment:

@@ -40,7 +40,7 @@ def find_submissions(path: Path, notebook_name: str, ignore: Path) -> list[Submi
     """Return one submission a student, in order of name. `ignore` is the folder for results."""
     if not path.exists():
         raise FileNotFoundError(f"There is no folder or zip at {path}.")
-    if ignore.resolve() == path.resolve():
+    if ignore.exists() and ignore.samefile(path):
         raise ValueError("--out must be another folder than the submissions'.")
     files = _folder_files(path, ignore.resolve()) if path.is_dir() else _zip_files(path)
     names = [name for name in sorted(files) if not _is_clutter(name)]
@@ -120,7 +120,8 @@ def _the_notebook(names: list[str], notebook_name: str) -> str:
     if not notebooks:
         raise ValueError(f"no .ipynb file was handed in, only {PurePosixPath(names[0]).name}")
     stem = notebook_name.removesuffix(".ipynb")
-    exact = [name for name in notebooks if name.endswith(notebook_name)]
+    exact = [name for name in notebooks if PurePosixPath(name).name == notebook_name]
+    exact = exact or [name for name in notebooks if name.endswith(notebook_name)]
     similar = [name for name in notebooks if stem in PurePosixPath(name).name]
     uploads = {n: int(found["upload"]) for n in similar if (found := CANVAS.match(Path(n).name))}
     if uploads and len(uploads) == len(similar):

@@ -52,7 +52,7 @@ class ConfusionMatrix(ClassMetrics):
         for k, label in enumerate(classes):
             tp = cells[k][k]
             fp, fn = predicted[k] - tp, actual[k] - tp
-            tn = max(0, self.total - actual[k] - fp)
+            tn = max(0, self.total - actual[k] - fp)  # fractional counts can round below zero
             self._outcomes[label] = Outcomes(tp=tp, fp=fp, fn=fn, tn=tn)
 
     @classmethod

@@ -71,7 +71,8 @@ def bootstrap_interval(
     """Return the middle range of a metric over test sets redrawn, with replacement, from this one.
 
     `metric` takes a matrix, as in `lambda cm: cm.recall("spam")`. The bootstrap cannot imagine a
-    mistake that it has not seen, so it is too narrow for a class with few documents or no errors.
+    mistake that it has not seen, so it is too narrow for a class with no errors. And a draw that
+    misses a tiny class gives it a recall of 0. For one class's share, use `wilson_interval`.
     """
     if not isinstance(cm, AnyConfusion) or not callable(metric):
         raise TypeError("Pass a confusion matrix, and a function such as lambda cm: cm.accuracy().")

@@ -21,7 +21,7 @@ def softmax(scores: Floats) -> Floats:
     array([[0.25, 0.75]])
     """
     shifted = scores - scores.max(axis=1, keepdims=True)  # the shift prevents overflow
-    powers = np.exp(shifted, out=shifted)
+    powers = np.exp(shifted)
     powers /= powers.sum(axis=1, keepdims=True)
     return np.asarray(powers)
 

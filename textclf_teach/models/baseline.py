@@ -6,6 +6,7 @@ import numpy as np
 
 from textclf_teach.inputs import Floats, Ints, Matrix
 from textclf_teach.models.base import ProbabilisticClassifier
+from textclf_teach.models.naive_bayes import log_prior
 
 
 @dataclass(repr=False, eq=False)
@@ -17,7 +18,7 @@ class MajorityBaseline(ProbabilisticClassifier):
     """
 
     def _fit(self, X: Matrix, y: Ints) -> None:
-        self.log_prior_ = np.log(np.bincount(y) / len(y))
+        self.log_prior_ = log_prior(y)
 
     def _scores(self, X: Matrix) -> Floats:
         return np.tile(self.log_prior_, (X.shape[0], 1))

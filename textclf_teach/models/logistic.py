@@ -25,9 +25,10 @@ def cross_entropy(scores: Floats, y: Ints, importance: Floats) -> tuple[float, F
     (0.693..., array([[ 0.5, -0.5]]))
     """
     rows = np.arange(len(y))
-    gradient = softmax(scores)
+    p = softmax(scores)
     top = scores.argmax(axis=1)  # ln P(actual) is found from the top class, whose P is never 0
-    log_p_actual = np.log(gradient[rows, top]) + scores[rows, y] - scores[rows, top]
+    log_p_actual = np.log(p[rows, top]) + scores[rows, y] - scores[rows, top]
+    gradient = p
     gradient[rows, y] -= 1
     gradient *= importance[:, None]
     return -dot(importance, log_p_actual), gradient

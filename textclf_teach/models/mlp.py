@@ -63,6 +63,7 @@ class MLP(ProbabilisticClassifier):
 
     Training stops once the loss on held-out documents has not improved for `patience` epochs,
     and goes back to the best epoch. With `patience=None` it runs every epoch and keeps the last.
+    With no dev and under ten documents in every class, it can only watch the training loss.
     After `fit`: `loss_curve_` and `dev_loss_curve_`, one value an epoch, and `best_epoch_`.
     """
 

@@ -13,7 +13,10 @@ from textclf_teach.models.linear import Evidence, LinearClassifier
 
 
 def totals_by_class(X: csr_array, y: Ints) -> Floats:
-    """Return each feature's total in each class, in shape (features, classes)."""
+    """Return each feature's total in each class, in shape (features, classes).
+
+    Column c is `X[y == c].sum(axis=0)`. One `bincount` over the cells does all the classes at once.
+    """
     n_features, n_classes = X.shape[1], y.max() + 1
     class_of_cell = np.repeat(y, np.diff(X.indptr))  # X.data holds the cells row by row
     totals = np.bincount(X.indices * n_classes + class_of_cell, X.data, n_features * n_classes)

@@ -86,6 +86,7 @@ class OneClass:
 class LinearSVM(LinearClassifier):
     """One linear score a class, trained to be above +1 on that class and below −1 elsewhere.
 
+    With two classes only the second is trained, and the first always scores 0.
     C: how closely to fit train. A small C keeps the weights small, and so the margin wide.
     loss: "squared_hinge", or "hinge", which takes several times as long.
     class_weight: "balanced", or a dict of how much each class's documents count.

@@ -74,7 +74,7 @@ def audit(*parts: Corpus, groups: Iterable[Label] | None = None) -> Audit:
 
     first_copy = duplicate_groups(texts)
     exact = seen_earlier(first_copy)
-    near = seen_earlier(near_duplicate_groups(texts)) if exact else {}
+    near = seen_earlier(near_duplicate_groups(texts)) if len(parts) > 1 else {}
     near = {name: sorted(set(rows) - set(exact[name])) for name, rows in near.items()}
     group_of = [] if groups is None else _groups_in_order(groups, parts)
     shared = seen_earlier(group_of) if group_of else {}

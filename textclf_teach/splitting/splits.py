@@ -91,7 +91,8 @@ def _greedy_parts(
     if stratify:
         label_sets = corpus.labels if corpus.multilabel else [[label] for label in corpus.labels]
     Y = inputs.indicator_matrix(label_sets)
-    to_train = np.flatnonzero(lone_to_train * (Y @ (Y.sum(axis=0) == 1)))  # a class's only member
+    has_one_member = (Y.sum(axis=0) == 1) & lone_to_train
+    to_train = np.flatnonzero(Y @ has_one_member)
     if groups is not None:
         return grouped_parts(Y, group_numbers(groups, corpus), ratios, rng, to_train)
     part_of = iterative_parts(Y, ratios, rng)

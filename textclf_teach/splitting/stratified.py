@@ -57,6 +57,7 @@ def shuffled_by_class(y: Ints, rng: Generator) -> Ints:
 
 def stratified_parts(y: Ints, ratios: Floats, rng: Generator) -> Ints:
     """Shuffle each class and cut it in the given ratios."""
+    # Sizes [[2, 1], [1, 1]] become parts 0 0 1 and 0 1, laid over the two shuffled classes.
     sizes = stratified_sizes(np.bincount(y), ratios)
     part_numbers = np.tile(np.arange(len(ratios)), len(sizes))
     parts = np.empty_like(y)
