@@ -16,6 +16,7 @@ from textclf_teach.plots.canvas import axes, check_kind, finished, legend, line_
 
 Curve = TypeVar("Curve")
 UNIT_SQUARE = {"xlim": (-0.02, 1.02), "ylim": (-0.02, 1.02)}
+BELOW = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.18)}  # curves can go anywhere inside
 GUIDE = {"color": "#999999", "linewidth": 1, "zorder": 0}
 
 
@@ -32,18 +33,18 @@ def _named(curves: Curve | Mapping[str, Curve], kind: type, maker: str) -> list[
 
 def roc(curves: RocCurve | Mapping[str, RocCurve], *, ax: Axes | None = None) -> Figure:
     """Draw recall against the false positive rate."""
-    ax, handles, names = axes(ax, 4.6, 4.2), [], []
+    ax, handles, names = axes(ax, 4.6, 5), [], []
     for number, (name, curve) in enumerate(_named(curves, RocCurve, "roc_curve")):
         handles += ax.plot(curve.fpr, curve.tpr, **line_style(number))
         names.append(f"{name}AUC {curve.auc:.3f}")
     handles += ax.plot([0, 1], [0, 1], **GUIDE)  # type: ignore[arg-type]
-    legend(ax, handles, [*names, "guessing"], loc="lower right")
+    legend(ax, handles, [*names, "guessing"], **BELOW)
     return finished(ax, xlabel="false positive rate", ylabel="recall", **UNIT_SQUARE)
 
 
 def precision_recall(curves: PrCurve | Mapping[str, PrCurve], *, ax: Axes | None = None) -> Figure:
     """Draw precision against recall, in steps whose area is the average precision."""
-    ax, handles, names = axes(ax, 4.6, 4.2), [], []
+    ax, handles, names = axes(ax, 4.6, 5), [], []
     named = _named(curves, PrCurve, "pr_curve")
     for number, (name, curve) in enumerate(named):
         points = np.append(0, curve.recall), np.append(curve.precision[0], curve.precision)
@@ -53,7 +54,7 @@ def precision_recall(curves: PrCurve | Mapping[str, PrCurve], *, ax: Axes | None
     if len(prevalences) == 1:
         handles += ax.plot([0, 1], [*prevalences] * 2, **GUIDE)  # type: ignore[arg-type]
         names.append("guessing")
-    legend(ax, handles, names, loc="best")
+    legend(ax, handles, names, **BELOW)
     return finished(ax, xlabel="recall", ylabel="precision", **UNIT_SQUARE)
 
 
