@@ -1,6 +1,8 @@
 import warnings
 from collections import Counter
 from fractions import Fraction
+from itertools import count
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import textclf_teach as tc
+from textclf_teach.splitting import stratified
 from textclf_teach.splitting.stratified import stratified_sizes
 
 shares = st.lists(st.integers(1, 8), min_size=2, max_size=5).map(
@@ -56,6 +59,23 @@ def test_every_part_is_within_one_document_of_its_share(extra, ratios):
     assert table.sum(axis=1).tolist() == sizes.tolist()
     for size, ratio in zip(table.sum(axis=0).tolist(), ratios, strict=True):
         assert abs(size - int(sizes.sum()) * ratio) < 1
+
+
+@settings(max_examples=500)
+@given(st.lists(st.integers(1, 3), min_size=1, max_size=40), shares)
+@example([3, 1, 1, 1, 2, 3, 2, 1, 3, 2], [0.2, 0.3, 0.2, 0.3])
+@example([3, 2, 2, 2, 2, 2, 2, 3, 2], [5 / 17, 6 / 17, 6 / 17])
+def test_rounding_settles_when_tiny_classes_overfill_train(sizes, ratios):
+    moves, next_move = count(), stratified._next_move
+
+    def counted(*arguments):
+        assert next(moves) < 1000, "a document is being passed back and forth"
+        return next_move(*arguments)
+
+    with patch.object(stratified, "_next_move", counted):
+        table = stratified_sizes(np.array(sizes), np.array(ratios, dtype=float))
+    assert table.sum(axis=1).tolist() == sizes
+    assert table[:, 0].all()
 
 
 @pytest.mark.parametrize("stratify", [True, False])

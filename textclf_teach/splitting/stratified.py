@@ -30,22 +30,37 @@ def apportion(n: int, ratios: Floats) -> Ints:
 def stratified_sizes(class_sizes: Ints, ratios: Floats) -> Ints:
     """Return how many of each class go to each part, in shape (classes, parts).
 
-    Many classes rounded the same way make a part too large or too small. While one is, round a
-    class the other way: the largest that can be, since it misses a document least.
+    Each class is rounded alone, so many rounded the same way can leave a part too large or too
+    small. Moving one document at a time mends that.
+
+    >>> stratified_sizes(np.array([5, 5]), np.array([0.5, 0.5]))
+    array([[2, 3],
+           [3, 2]])
     """
-    quotas = np.round(np.outer(class_sizes, ratios), 6)
     sizes = np.array([apportion(n, ratios) for n in class_sizes])
-    while np.abs(surplus := np.round((sizes - quotas).sum(axis=0), 4)).max() >= 1:
-        pairs = permutations(range(len(ratios)), 2)
-        for giver, taker in sorted(pairs, key=lambda pair: surplus[pair[1]] - surplus[pair[0]]):
-            can_move = (sizes[:, giver] > quotas[:, giver]) & (sizes[:, taker] < quotas[:, taker])
-            can_move &= (sizes[:, 0] > 1) | (giver != 0)  # train keeps one of every class
-            if can_move.any() and surplus[giver] - surplus[taker] > 1:
-                sizes[np.argmax(class_sizes * can_move), [giver, taker]] += [-1, 1]
-                break
-        else:
-            break
+    quotas = np.round(np.outer(class_sizes, ratios), 6)
+    while move := _next_move(sizes, quotas):
+        k, giver, taker = move
+        sizes[k, giver] -= 1
+        sizes[k, taker] += 1
     return sizes
+
+
+def _next_move(sizes: Ints, quotas: Floats) -> tuple[int, int, int] | None:
+    """Return a class to round the other way, the part that gives and the part that takes."""
+    surplus = np.round((sizes - quotas).sum(axis=0), 4)  # each part's documents beyond its share
+    if np.abs(surplus).max() < 1:
+        return None
+    rounded_up, rounded_down = sizes > quotas, sizes < quotas
+    rounded_up[:, 0] &= sizes[:, 0] > 1  # train keeps one of every class
+    gaps = {(a, b): surplus[a] - surplus[b] for a, b in permutations(range(len(surplus)), 2)}
+    for giver, taker in sorted(gaps, key=lambda pair: -gaps[pair]):
+        can_move = rounded_up[:, giver] & rounded_down[:, taker]
+        # Across a gap of 1, even one that rounding made 1.0001, a move only swaps the surpluses.
+        if gaps[giver, taker] > 1.001 and can_move.any():
+            largest = np.argmax(sizes.sum(axis=1) * can_move)  # it misses a document least
+            return int(largest), giver, taker
+    return None
 
 
 def shuffled_by_class(y: Ints, rng: Generator) -> Ints:
