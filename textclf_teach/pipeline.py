@@ -10,7 +10,7 @@ from textclf_teach.metrics.multilabel import confusion_of
 from textclf_teach.result import Result
 from textclf_teach.splitting.grouped import Groups, group_numbers
 from textclf_teach.splitting.splits import split
-from textclf_teach.validation import Grid, candidates_from, cross_validate, fresh
+from textclf_teach.validation import Grid, best_of, candidates_from, cross_validate, fresh
 
 
 def train_and_evaluate(
@@ -37,35 +37,35 @@ def train_and_evaluate(
 
     # Split first, so that nothing learned below can depend on the test set.
     train, dev, test = _three_parts(corpus, ratios, groups, seed)
+    parts = {"train": train, "dev": dev, "test": test}
     if k is not None:  # folds take the place of dev, so dev joins train
-        rows = sorted(train.rows + dev.rows)
-        train = corpus[rows]
-        groups = None if groups is None else groups[rows]
+        train = corpus[sorted(train.rows + dev.rows)]
+        parts = {"train": train, "test": test}
 
     # Represent. The vocabulary and any weights come from train alone.
     fitted = fresh(features, "transform")
     X_train = fitted.fit_transform(train.texts, train.labels)
 
-    # Train every candidate, and judge it on documents that it was not trained on.
+    # Train every candidate, and choose on documents that it was not trained on.
     candidates = candidates_from(model, grid, corpus.multilabel)
-    X_dev = fitted.transform(dev.texts) if k is None else None
-    for each in with_progress(candidates, "Candidate", progress):
-        if k is None:
+    if k is None:
+        X_dev = fitted.transform(dev.texts)
+        for each in with_progress(candidates, "Candidate", progress):
             each.model.fit(X_train, train.labels)
             each.matrices = [confusion_of(dev.labels, each.model.predict(X_dev), corpus.classes)]
-        else:
+        best = best_of(candidates)
+    else:
+        train_groups = None if groups is None else groups[train.rows]
+        for each in with_progress(candidates, "Candidate", progress):
             each.matrices = cross_validate(
-                train, features, each.model, k=k, groups=groups, seed=seed, progress=progress
+                train, features, each.model, k=k, groups=train_groups, seed=seed, progress=progress
             ).matrices
-    best = max(candidates, key=lambda each: each.macro_f1)
-    if k is not None:  # the folds trained copies, so the winner is still untrained
-        best.model.fit(X_train, train.labels)
+        best = best_of(candidates)
+        best.model.fit(X_train, train.labels)  # the folds trained only copies of it
 
     # Evaluate. Every choice has been made, and this is the only use of the test set.
     predicted = inputs.as_list(best.model.predict(fitted.transform(test.texts)), "predictions")
     matrix = confusion_of(test.labels, predicted, corpus.classes)
-
-    parts = {"train": train, **({"dev": dev} if k is None else {}), "test": test}
     return Result(fitted, best.model, best.params, candidates, parts, predicted, matrix)
 
 

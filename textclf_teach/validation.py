@@ -41,6 +41,11 @@ class Candidate:
         return f"{self.name} with {settings}" if settings else self.name
 
 
+def best_of(candidates: list[Candidate]) -> Candidate:
+    """Return the candidate with the highest macro-F1. A tie goes to the first."""
+    return max(candidates, key=lambda each: each.macro_f1)
+
+
 def candidates_from(model: Any, grid: Grid | None, multilabel: bool) -> list[Candidate]:
     """Return a new, untrained candidate for each model and each combination in the grid."""
     try:

@@ -32,6 +32,28 @@ def count_matrix(columns: ArrayLike, row_ends: list[int], width: int) -> csr_arr
     return counts
 
 
+def count_every_term(documents: Iterable[list[str]]) -> tuple[list[str], csr_array]:
+    """Return all the documents' terms in alphabetical order, and their counts.
+
+    >>> terms, counts = count_every_term([["tea", "free", "tea"], ["free"]])
+    >>> terms, counts.toarray()
+    (['free', 'tea'], array([[1, 2],
+                             [1, 0]]))
+    """
+    # To read the documents only once, number each term when it is first met: tea 0, free 1.
+    number_of: dict[str, int] = defaultdict(count().__next__)
+    numbers: list[int] = []
+    row_ends = []
+    for document in documents:
+        numbers += map(number_of.__getitem__, document)  # number_of[term] for each, only faster
+        row_ends.append(len(numbers))
+    # Then turn those numbers into alphabetical columns: free 0, tea 1.
+    terms = sorted(number_of)
+    column_of_number = np.argsort([number_of[term] for term in terms]).astype(np.int32)
+    columns = column_of_number[np.fromiter(numbers, np.int32, len(numbers))]
+    return terms, count_matrix(columns, row_ends, len(terms))
+
+
 def document_frequency(counts: csr_array) -> Ints:
     """Return, for each term, the number of documents that contain it."""
     return np.bincount(counts.indices, minlength=counts.shape[1])
@@ -75,20 +97,11 @@ class BagOfWords(Features):
     def fit_transform(self, texts: Iterable[str], labels: Labels = None) -> csr_array:
         """Learn the vocabulary, in alphabetical order, and return the texts' counts."""
         self._check_settings()
-        # `map` with a dict's own look-up is `[number_of[term] for term in ...]`, only faster.
-        number_of: dict[str, int] = defaultdict(count().__next__)  # a new term gets the next one
-        numbers: list[int] = []
-        row_ends = []
-        for text in inputs.as_texts(texts):
-            numbers += map(number_of.__getitem__, self.terms(text))
-            row_ends.append(len(numbers))
-        if not numbers:
-            raise ValueError(self._why_no_terms(len(row_ends)))
-        terms = sorted(number_of)  # they were numbered as first met, so renumber them in order
-        column_of_number = np.argsort([number_of[term] for term in terms]).astype(np.int32)
-        columns = column_of_number[np.fromiter(numbers, np.int32, len(numbers))]
-        counts = count_matrix(columns, row_ends, len(terms))
-        keep = self._within_limits(document_frequency(counts), len(row_ends))
+        texts = inputs.as_texts(texts)
+        terms, counts = count_every_term(map(self.terms, texts))
+        if not terms:
+            raise ValueError(self._why_no_terms(len(texts)))
+        keep = self._within_limits(document_frequency(counts), len(texts))
         self.feature_names_ = list(compress(terms, keep))
         self.vocabulary_ = {term: column for column, term in enumerate(self.feature_names_)}
         counts = counts if all(keep) else counts[:, np.flatnonzero(keep).astype(np.int32)]

@@ -28,6 +28,24 @@ class Confusion(NamedTuple):
     documents: float
 
 
+def outcomes_by_class(cells: list[list[float]]) -> list[Outcomes]:
+    """Return each class's TP, FP, FN and TN, from counts with the actual classes in rows.
+
+    >>> vars(outcomes_by_class([[5, 1], [2, 9]])[0])
+    {'tp': 5, 'fp': 2, 'fn': 1, 'tn': 9}
+    """
+    row_sums = [sum(row) for row in cells]  # Python's numbers cannot overflow, and numpy's can
+    column_sums = [sum(column) for column in zip(*cells, strict=True)]
+    total, outcomes = sum(row_sums), []
+    for k in range(len(cells)):
+        tp = cells[k][k]
+        fp = column_sums[k] - tp  # the rest of its column
+        fn = row_sums[k] - tp  # the rest of its row
+        tn = max(0, total - row_sums[k] - fp)  # fractional counts can round to below zero
+        outcomes.append(Outcomes(tp=tp, fp=fp, fn=fn, tn=tn))
+    return outcomes
+
+
 class ConfusionMatrix(ClassMetrics):
     """Counts of documents by actual and predicted class.
 
@@ -41,19 +59,13 @@ class ConfusionMatrix(ClassMetrics):
 
     def __init__(self, counts: ArrayLike, classes: Iterable[Label], *, rows: str) -> None:
         names = inputs.as_classes(classes)
-        self._hold(_actual_in_rows(counts, len(names), rows, "counts").tolist(), names)
+        self._keep(_actual_in_rows(counts, len(names), rows, "counts").tolist(), names)
 
-    def _hold(self, cells: list[list[float]], classes: list[Label]) -> None:
-        """Keep the counts, and each class's outcomes as Python numbers, which cannot overflow."""
+    def _keep(self, cells: list[list[float]], classes: list[Label]) -> None:
         self.counts: NDArray[Any] = np.array(cells)
         self.counts.flags.writeable = False
-        actual, predicted = list(map(sum, cells)), list(map(sum, zip(*cells, strict=True)))
-        self.total, self._outcomes = sum(actual), {}
-        for k, label in enumerate(classes):
-            tp = cells[k][k]
-            fp, fn = predicted[k] - tp, actual[k] - tp
-            tn = max(0, self.total - actual[k] - fp)  # fractional counts can round below zero
-            self._outcomes[label] = Outcomes(tp=tp, fp=fp, fn=fn, tn=tn)
+        self.total = sum(map(sum, cells))
+        self._outcomes = dict(zip(classes, outcomes_by_class(cells), strict=True))
 
     @classmethod
     def from_labels(
@@ -86,7 +98,7 @@ class ConfusionMatrix(ClassMetrics):
         for (actual, predicted), n in pairs.items():
             cells[position[actual]][position[predicted]] = n
         self = cls.__new__(cls)  # there is nothing to check in counts of our own
-        self._hold(cells, classes)
+        self._keep(cells, classes)
         return self
 
     @property
