@@ -245,3 +245,26 @@ def test_the_svm_of_the_clinc150_paper(real_data):
     assert cm.total == 5500
     assert 100 * cm.recall(average="micro", classes=in_scope) == pytest.approx(91.0, abs=0.5)
     assert 100 * cm.recall("oos") == pytest.approx(14.5, abs=1.5)
+
+
+@pytest.mark.parametrize("seed", [-1, 0.5, "1", None])
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda corpus, seed: tc.split(corpus, seed=seed),
+        lambda corpus, seed: tc.k_fold(corpus, seed=seed),
+        lambda corpus, seed: corpus.sample(seed=seed),
+        lambda corpus, seed: tc.MLP(seed=seed).fit([[0], [1]] * 20, [0, 1] * 20),
+        lambda corpus, seed: tc.LSA(tc.TfIdf(), 2, seed=seed).fit(corpus.texts),
+        lambda corpus, seed: tc.bootstrap_interval(tc.examples.intent_router, seed=seed),
+    ],
+)
+def test_a_bad_seed_is_named(use, seed):
+    with pytest.raises(ValueError, match=r"seed is .* whole number"):
+        use(tc.load("topics", "practice"), seed)
+
+
+def test_class_weights_by_label_are_explained_for_multilabel_data():
+    model = tc.LinearSVM(class_weight={"tax": 2})
+    with pytest.raises(ValueError, match="classes are True and False"):
+        tc.OneVsRest(model).fit([[1, 0], [0, 1]], [{"tax"}, {"law"}])

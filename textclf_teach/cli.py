@@ -119,8 +119,11 @@ def check(
 @plain_errors()
 def evaluate(
     file: Annotated[Path, Argument(help="CSV, TSV, JSON, xlsx, ods, or a folder of classes.")],
-    text: Annotated[str | None, Option(help="The text column's name or number.")] = None,
+    text: Annotated[
+        list[str] | None, Option(help="The text column's name or number. Repeat to join several.")
+    ] = None,
     label: Annotated[str | None, Option(help="The label column's name or number.")] = None,
+    groups: Annotated[str | None, Option(help="A column, such as the author, to split by.")] = None,
     predicted: Annotated[str | None, Option(help="Score this column; train nothing.")] = None,
     html: Annotated[Path | None, Option(help="Also write the report as a page.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON in place of the report.")] = False,
@@ -140,11 +143,16 @@ def evaluate(
         raise ValueError(f"--html needs the name of a page, such as report.html, not {html}.")
     if html is not None and html.resolve() == file.resolve():
         raise ValueError(f"--html would overwrite {file}. Name another page.")
+    if groups is not None and predicted is not None:
+        raise ValueError("--groups shapes the split, and with --predicted nothing is split.")
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
         options = {"multilabel": multilabel, "sheet": sheet, "header": header, "encoding": encoding}
-        reading = read(file, text, label, predicted, **options)  # type: ignore[arg-type]
-        evaluation = run.evaluate(reading, seed, say)
+        reading = read(file, text, label, predicted, groups=groups, **options)  # type: ignore[arg-type]
+        try:
+            evaluation = run.evaluate(reading, seed, say)
+        except ValueError as error:  # the cause is often in how the file was read
+            raise ValueError(" ".join([str(error), *reading.notices])) from None
         found = findings.findings_of(evaluation, seed)
     found.warnings.extend(
         dict.fromkeys(str(w.message) for w in caught if w.category is UserWarning)

@@ -235,3 +235,9 @@ def check_whole(name: str, value: Any, low: int) -> None:
     """Raise unless the value is a whole number, `low` or more."""
     if not isinstance(value, Integral) or int(value) < low:
         raise ValueError(f"{name} is {value!r}, but must be a whole number, {low} or more.")
+
+
+def random_generator(seed: int) -> np.random.Generator:
+    """Return a source of random numbers that are the same every time for the same seed."""
+    check_whole("seed", seed, 0)
+    return np.random.default_rng(seed)

@@ -214,3 +214,39 @@ def test_real_files_need_no_options(real_data, name, n_documents, least):
     found = report(real_data / name)
     assert (found["n_documents"], found["notices"]) == (n_documents, [])
     assert found["test"]["macro_f1"] > least
+
+
+def test_groups_stop_a_customer_s_name_from_passing_for_skill(file_of):
+    rows = [(f"ticket {n} from c{n // 10}", "ab"[n // 10 % 2], n // 10) for n in range(400)]
+    path = file_of(rows, ("text", "label", "customer"))
+    assert report(path)["test"]["accuracy"] == 1
+    assert report(path, "--groups", "customer")["test"]["accuracy"] <= 0.5
+    assert "each group kept together" in evaluate(path, "--groups", "customer").stdout
+    assert "nothing is split" in evaluate(path, "--groups", "3", "--predicted", "1").stderr
+
+
+def test_several_text_columns_are_joined(file_of):
+    rows = [("ab"[n % 2] * 3, f"body {n}", "ab"[n % 2]) for n in range(60)]
+    path = file_of([*rows, ("", "body alone", "a"), ("", "", "b")], ("subject", "body", "label"))
+    assert report(path, "--text", "subject", "--text", "body")["test"]["accuracy"] > 0.9
+    with pytest.warns(UserWarning, match="no text, skipped: 1"):
+        texts = tc.read_corpus(path, text=["subject", 2]).texts
+    assert (texts[0], texts[-1]) == ("aaa\nbody 0", "body alone")
+
+
+def test_a_prediction_that_is_no_label_is_a_warning(scored):
+    found = report(*scored("ab" * 20, [*"ab" * 19, "#N/A", "b"]))
+    assert any("never an actual label: '#N/A'" in each for each in found["warnings"])
+
+
+def test_an_error_says_which_rows_were_skipped(file_of):
+    rows = [(f"message number {n}", "ab"[n // 30] * (n % 30 == 0)) for n in range(60)]
+    message = evaluate(file_of(rows, ("text", "label"))).stderr
+    assert "2 different texts" in message
+    assert "Rows with no label, skipped: 58" in message
+
+
+def test_a_web_page_named_like_a_workbook_is_named_for_what_it_is(tmp_path):
+    path = tmp_path / "export.xls"
+    path.write_text("<html><table>\n<tr><td>a, b</td></tr>\n</table></html>\n", encoding="utf-8")
+    assert "holds HTML" in evaluate(path).stderr

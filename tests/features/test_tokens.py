@@ -14,6 +14,7 @@ import textclf_teach as tc
         ("1 star", ["1", "star"]),
         ("5 star", ["5", "star"]),
         ("👍👎", ["👍", "👎"]),
+        ("win‼\ufe0f a↔\ufe0fb", ["win", "‼", "a", "↔", "b"]),
         ("can't can’t can", ["can't", "can't", "can"]),
         ("'quoted' ‘too’ dogs'", ["quoted", "too", "dogs"]),
         ("£5, $6!", ["£", "5", "$", "6"]),

@@ -56,7 +56,7 @@ class Corpus(Displayable):
     A number picks one document. A slice, a list of numbers or a list of True and False picks a
     smaller corpus, whose `rows` are its documents' positions in the corpus that it came from.
     `parts` marks each document "train", "dev" or "test" where there is an official split.
-    `groups` names each one's author or the like, ready for `split(corpus, groups=corpus.groups)`.
+    `groups` names each one's author or the like. Splits and folds then keep each group together.
 
     >>> corpus = Corpus(["win a kettle", "see you at six", "on my way"], ["spam", "ham", "ham"])
     >>> corpus[0], corpus.classes, corpus[1:].rows
@@ -147,7 +147,9 @@ class Corpus(Displayable):
                 for document in documents
                 if (label in document.label if self.multilabel else label == document.label)
             ]
-        drawn = [documents[row] for row in np.random.default_rng(seed).permutation(len(documents))]
+        drawn = [
+            documents[row] for row in inputs.random_generator(seed).permutation(len(documents))
+        ]
         rows = [[shown_label(own), excerpt(text, 200)] for text, own in drawn[:n]]
         return Table(["label", "text"], rows)
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from textclf_teach.data.sheet import Sheet, as_text
-from textclf_teach.display import listed
+from textclf_teach.display import excerpt, listed
 from textclf_teach.inputs import look_alikes
 
 MOST_CLASSES = 1000
@@ -45,9 +45,9 @@ def is_multilabel(cells: list[Any], asked: bool | None, sheet: Sheet) -> bool:
     for label in compound:
         if any(pieces[_key(piece)] > 1 for piece in labels_in(label, True)):
             raise ValueError(
-                f"The label {label!r} looks like several labels. Pass --multilabel or "
+                f"The label {excerpt(label, 80)!r} looks like several labels. Pass --multilabel or "
                 "multilabel=True to split such cells, or --single-label or multilabel=False "
-                "to keep them whole."
+                "to keep them whole. If it is no label at all, choose another column with --label."
             )
     if compound:
         sheet.notices.append(f"Each of these was read as one label: {listed(compound)}.")

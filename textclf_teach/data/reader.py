@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,7 +26,7 @@ class Reading(NamedTuple):
 def read_corpus(
     source: Any,
     *,
-    text: Column = None,
+    text: Column | Sequence[Column] = None,
     label: Column = None,
     groups: Column = None,
     multilabel: bool | None = None,
@@ -36,7 +37,8 @@ def read_corpus(
     """Read a CSV, TSV, JSON, JSON Lines, xlsx or ods file, a folder of class folders, or a frame.
 
     text, label: a column's name, or its number from 1. They are found if that is unambiguous.
-    groups: a column of authors, customers or the like, to keep as the corpus's `groups`.
+        A list of text columns, such as a subject and a body, is joined with line breaks.
+    groups: a column of authors, customers or the like, whose documents splits keep together.
     multilabel: split label cells at commas, semicolons and bars. An empty cell is then no label.
     sheet, header, encoding: for when the reader asks, or guesses wrongly.
     Labels are always strings. Anything skipped or merged is a warning, and shows with the corpus.
@@ -58,7 +60,7 @@ def read_corpus(
 
 def read(
     source: Any,
-    text: Column = None,
+    text: Column | Sequence[Column] = None,
     label: Column = None,
     predicted: Column = None,
     *,
@@ -76,7 +78,10 @@ def read(
         name, table = path.resolve().name, sources.read_path(path, encoding, sheet)
     else:
         raise TypeError(f"Pass a path or a pandas DataFrame, not {type(source).__name__}.")
-    columns.take_header(table, header, [text, label, predicted, groups])
+    texts = list(text) if isinstance(text, list | tuple) else [text]
+    wanted: dict[str, Any] = {"text": None, "label": label, "predicted": predicted, "group": groups}
+    wanted |= {f"text {n}" if n > 1 else "text": each for n, each in enumerate(texts, start=1)}
+    columns.take_header(table, header, list(wanted.values()))
     if not table.rows:
         raise ValueError(f"{name} has no rows of data.")
     if len(table.header or []) < 2:
@@ -84,17 +89,15 @@ def read(
             f"{name} has only one column. It needs texts and labels, "
             "separated by commas, tabs, semicolons or bars."
         )
-    at = _positions(table, text, label, predicted, groups)
+    at = _positions(table, wanted)
     if table.separator:
         _rejoin_split_texts(table, at)
     return _reading(table, name, at, multilabel)
 
 
-def _positions(
-    sheet: Sheet, text: Column, label: Column, predicted: Column, groups: Column
-) -> dict[str, int]:
+def _positions(sheet: Sheet, wanted: dict[str, Any]) -> dict[str, int]:
     """Return the position of each column that will be used, by its role."""
-    wanted = {"text": text, "label": label, "predicted": predicted, "group": groups}
+    text, label, predicted = wanted["text"], wanted["label"], wanted["predicted"]
     at = {role: columns.named_column(sheet, name, role) for role, name in wanted.items()}
     given = [position for position in at.values() if position is not None]
     if len(set(given)) < len(given):
@@ -131,7 +134,7 @@ def _rejoin_split_texts(sheet: Sheet, at: dict[str, int]) -> None:
         moved = cells[label + extra].strip() in known and (
             text != label - 1 or not cells[label].strip() or cells[label].strip() not in known
         )
-        if text is None or (label > text and not moved):
+        if text is None or "text 2" in at or (label > text and not moved):
             raise ValueError(
                 f"Line {place} has {len(cells)} cells, where other lines have {width}. "
                 f"Put quotation marks round any cell that holds {sheet.separator!r}."
@@ -145,6 +148,15 @@ def _reading(sheet: Sheet, name: str, at: dict[str, int], multilabel: bool | Non
     def cell(row: Row, role: str) -> Any:
         return row.cells[at[role]] if at.get(role, len(row.cells)) < len(row.cells) else ""
 
+    def text_of(row: Row) -> str:
+        if "text 2" not in at:
+            return as_text(cell(row, "text"))
+        pieces = (as_text(cell(row, role)).strip() for role in at if role.startswith("text"))
+        return "\n".join(filter(None, pieces))
+
+    def is_empty(row: Row, role: str) -> bool:
+        return not (text_of(row) if role == "text" else as_text(cell(row, role))).strip()
+
     sides = [role for role in ("label", "predicted") if role in at]
     cells = [cell(row, role) for role in sides for row in sheet.rows]
     several = labels.is_multilabel(cells, multilabel, sheet)
@@ -152,7 +164,7 @@ def _reading(sheet: Sheet, name: str, at: dict[str, int], multilabel: bool | Non
     for role in (
         ["text"] * ("predicted" not in at) + sides * (not several) + ["group"] * ("group" in at)
     ):
-        empty = {row.place: None for row in rows if not as_text(cell(row, role)).strip()}
+        empty = {row.place: None for row in rows if is_empty(row, role)}
         sheet.notice(f"Rows with no {role.replace('predicted', 'prediction')}, skipped", [*empty])
         rows = [row for row in rows if row.place not in empty]
     if not rows:
@@ -168,7 +180,7 @@ def _reading(sheet: Sheet, name: str, at: dict[str, int], multilabel: bool | Non
         role: [{usual[each] for each in own} if several else usual[own[0]] for own in found[role]]
         for role in sides
     }
-    texts = [as_text(cell(row, "text")) for row in rows]
+    texts = [text_of(row) for row in rows]
     if sheet.separator and (sheet.padded or all(text != text.strip() for text in texts)):
         texts = [text.strip() for text in texts]
     if several:

@@ -55,7 +55,7 @@ def as_text(cell: Any) -> str:
 def one_of(tables: dict[str, Any], wanted: str | None, likely: list[str], name: str) -> str:
     """Return which of a file's tables to read: the one asked for, or the only likely one."""
     if wanted is not None:
-        likely = [key for key in tables if key.strip().casefold() == wanted.strip().casefold()]
+        likely = [key for key in tables if key.strip().casefold() == str(wanted).strip().casefold()]
     if len(likely) != 1:
         raise ValueError(
             f"{name} holds the tables {listed(list(tables), 20)}. "

@@ -14,6 +14,7 @@ LARGEST_FILE = 200 * 10**6
 HIDDEN = (".", "__MACOSX", "desktop.ini", "Thumbs.db")
 SPREADSHEET_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 JSON_START = re.compile(r'\s*+(\[\s*+)?(\{\s*"|\[\s*"(\\.|[^"\\])*+"\s*,)')
+WEB_PAGE = re.compile(r"\s*<(!doctype html|html|table|\?xml).*</\w+>\s*", re.IGNORECASE | re.DOTALL)
 
 
 def read_path(path: Path, encoding: str | None, table: str | None) -> Sheet:
@@ -30,6 +31,10 @@ def read_path(path: Path, encoding: str | None, table: str | None) -> Sheet:
     text, guess = decoded(content, path.name, encoding)
     if not text.strip():
         raise ValueError(f"{path.name} is empty.")
+    if WEB_PAGE.fullmatch(text):  # which some programs export with a name that ends in .xls
+        raise ValueError(
+            f"{path.name} holds HTML or XML. Open it in a spreadsheet, and save it as xlsx or CSV."
+        )
     is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson") or JSON_START.match(text)
     sheet = read_json(text, path.name, table) if is_json else read_delimited(text)
     sheet.notices += [guess] * bool(guess)

@@ -61,7 +61,13 @@ def findings_of(run: Evaluation, seed: int) -> Findings:
             f"Copies with different labels: {counted(n_conflicts, 'text')}, such as "
             f"{listed(run.audit.conflicts[:1])}. No classifier can get every copy right."
         )
-    if run.audit and (n_near := len(run.audit.near_duplicates["test"])) > n / 100:
+    if strange := sorted(set(cm.classes) - set(run.reading.corpus.classes)):
+        warnings.append(
+            f"Predicted, but never an actual label: {listed(strange)}. Each such prediction "
+            "counts as a mistake, so look for other spellings and for error codes."
+        )
+    copies = [run.audit.duplicates, run.audit.near_duplicates] if run.audit else []
+    if (n_near := sum(len(each["test"]) for each in copies)) > n / 100:
         warnings.append(
             f"{n_near / n:.1%} of the test documents have a near copy in train or dev. "
             "Wholly new texts may score lower."

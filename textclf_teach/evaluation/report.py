@@ -40,7 +40,8 @@ def sections(run: Evaluation, found: Findings, in_full: bool) -> dict[str, list[
     choosing: list[Block] = []
     if result is not None and run.audit is not None:
         sizes = ", ".join(f"{len(part):,} {name}" for name, part in result.parts.items())
-        data.append(Paragraph(f"Split into {sizes}, with copies of a text kept together."))
+        together = "each group" if corpus.groups else "copies of a text"
+        data.append(Paragraph(f"Split into {sizes}, with {together} kept together."))
         data += run.audit._blocks() * in_full
         choosing = [Paragraph(f"Features: {result.features!r}"), result.dev_table()]
     mistakes: list[Block] = []

@@ -64,7 +64,7 @@ def evaluate(reading: Reading, seed: int, say: Callable[[str], object]) -> Evalu
         _features(corpus),
         _models(),
         ratios=(1 - 2 * held_out, held_out, held_out),
-        groups="duplicates",
+        groups=corpus.groups or "duplicates",
         seed=seed,
     )
     say("Auditing the split…")

@@ -21,7 +21,7 @@ def strongest_directions(X: Matrix, k: int, seed: int) -> tuple[Floats, Floats]:
     vectors and multiply repeatedly, using QR to stop them all turning into the same one. What is
     left is small enough for an exact SVD (Halko, Martinsson and Tropp, 2011).
     """
-    basis = np.random.default_rng(seed).normal(size=(X.shape[0], k + SPARE_DIRECTIONS))
+    basis = inputs.random_generator(seed).normal(size=(X.shape[0], k + SPARE_DIRECTIONS))
     for _ in range(ROUNDS):
         basis, _ = np.linalg.qr(X @ (X.T @ basis))
     _, strengths, directions = np.linalg.svd((X.T @ basis).T, full_matrices=False)

@@ -7,8 +7,8 @@ import regex
 # Unlike the standard `re`, `regex` counts vowel signs and other marks as part of a word.
 TOKEN = regex.compile(
     r"""
-      \w [\w']* (?<! ')           # a word or number, with any apostrophes inside it
-    | (?= [\p{So}\p{Sc}] ) \X     # or one symbol: an emoji, however it is composed, or £, $, €
+      \w [\w']* (?<! ')                     # a word or number, with any apostrophes inside it
+    | (?= [\p{So}\p{ExtPict}\p{Sc}] ) \X    # or one symbol, emoji or currency sign, kept whole
     """,
     regex.VERBOSE,
 )

@@ -92,7 +92,7 @@ def redrawn(tally: Counter[Kind], resamples: int, seed: int) -> Iterator[Counter
     counts = np.array(list(tally.values()))
     if counts.dtype.kind != "i":
         raise ValueError("The bootstrap redraws documents, so it needs whole counts of some.")
-    rng, n, shares = np.random.default_rng(seed), counts.sum(), counts / counts.sum()
+    rng, n, shares = inputs.random_generator(seed), counts.sum(), counts / counts.sum()
     for _ in range(resamples):
         yield Counter(dict(zip(tally, rng.multinomial(n, shares).tolist(), strict=True)))
 

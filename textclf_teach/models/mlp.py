@@ -85,7 +85,7 @@ class MLP(ProbabilisticClassifier):
             inputs.check_whole(name, getattr(self, name), 1)
         inputs.check_whole("patience", 1 if self.patience is None else self.patience, 1)
         inputs.check_number("learning_rate", self.learning_rate, 0, exclusive=True)
-        rng = np.random.default_rng(self.seed)
+        rng = inputs.random_generator(self.seed)
         if dev is not None:
             X_dev, y_dev = self._dev_data(*dev)
         else:

@@ -38,6 +38,12 @@ class OneVsRest(Estimator):
         if not classes:
             raise ValueError("No training document has any label, so there is nothing to learn.")
         untrained, models = self.model() if isinstance(self.model, type) else self.model, {}
+        weights = getattr(untrained, "class_weight", None)
+        if isinstance(weights, Mapping) and not set(weights) <= {True, False}:
+            raise ValueError(
+                "Each label has a model of its own, whose classes are True and False. Give "
+                'class_weight as "balanced" or as in {True: 3}, or set thresholds by label.'
+            )
         for label in classes:
             has_label = [label in labels for labels in sets]
             if not all(has_label):  # a label that every document has needs no model

@@ -53,8 +53,8 @@ class Audit(Displayable):
 def audit(*parts: Corpus, groups: Iterable[Label] | None = None) -> Audit:
     """Return what leaks from train into the later parts, and from dev into test.
 
-    `groups` has an entry for each document of the corpus that the parts were split from.
-    Copies are matched whatever their case and spacing.
+    `groups` has an entry for each document of the corpus that the parts were split from. The
+    default is the parts' own `groups`. Copies are matched whatever their case and spacing.
 
     >>> train, test = Corpus(["call me", "win"], ["ham", "spam"]), Corpus(["Call me"], ["ham"])
     >>> audit(train, test).duplicates, audit(train, test).missing_classes
@@ -76,7 +76,7 @@ def audit(*parts: Corpus, groups: Iterable[Label] | None = None) -> Audit:
     exact = seen_earlier(first_copy)
     near = seen_earlier(near_duplicate_groups(texts)) if len(parts) > 1 else {}
     near = {name: sorted(set(rows) - set(exact[name])) for name, rows in near.items()}
-    group_of = [] if groups is None else _groups_in_order(groups, parts)
+    group_of = _groups_in_order(groups, parts)
     shared = seen_earlier(group_of) if group_of else {}
 
     labels_of = defaultdict(set)
@@ -98,7 +98,10 @@ def audit(*parts: Corpus, groups: Iterable[Label] | None = None) -> Audit:
     )
 
 
-def _groups_in_order(groups: Iterable[Label], parts: Sequence[Corpus]) -> list[Label]:
+def _groups_in_order(groups: Iterable[Label] | None, parts: Sequence[Corpus]) -> list[Label]:
+    if groups is None:
+        own = [part.groups for part in parts if part.groups]
+        return [group for each in own for group in each] if len(own) == len(parts) else []
     groups = inputs.as_labels(groups, "groups")
     rows = [row for part in parts for row in part.rows]
     if len(set(rows)) < len(rows) or max(rows) >= len(groups):

@@ -19,7 +19,11 @@ GROUPS_BY_NAME = {"duplicates": duplicate_groups, "near-duplicates": near_duplic
 def group_numbers(groups: Iterable[Label] | str, corpus: Corpus) -> Ints:
     """Return each document's group as a number from 0."""
     if isinstance(groups, str):
-        inputs.check_choice("groups, unless it is a list,", groups, GROUPS_BY_NAME)
+        if groups not in GROUPS_BY_NAME:
+            raise ValueError(
+                f"groups is {groups!r}, but must be a list, 'duplicates' or 'near-duplicates'. "
+                "A file's column is named when it is read, in read_corpus(groups=)."
+            )
         groups = GROUPS_BY_NAME[groups](corpus.texts)
     groups = inputs.as_labels(groups, "groups")
     inputs.check_same_length(corpus=corpus, groups=groups)

@@ -27,15 +27,16 @@ def split(
     """Return one part of the corpus for each ratio. The first part is train.
 
     stratify: keep each class's share the same in every part, up to rounding.
-    groups: a group name for each document, or "duplicates", or "near-duplicates".
-        No group is divided, so sizes and shares are only as close as whole groups allow.
+    groups: a group name for each document, or "duplicates", or "near-duplicates". The default
+        is the corpus's own `groups`. None is divided, so shares are only as close as that allows.
 
     >>> train, test = split(Corpus(["text"] * 20, ["a"] * 18 + ["b"] * 2), (0.8, 0.2))
     >>> train.class_counts(), test.class_counts()
     ({'a': 15, 'b': 1}, {'a': 3, 'b': 1})
     """
     check_corpus(corpus)
-    shares, rng = _as_ratios(ratios), np.random.default_rng(seed)
+    shares, rng = _as_ratios(ratios), inputs.random_generator(seed)
+    groups = corpus.groups if groups is None else groups
     if groups is None and not (stratify and corpus.multilabel):
         part_of = stratified_parts(_strata(corpus, stratify), shares, rng)
     else:
@@ -53,7 +54,8 @@ def k_fold(
     """Yield k pairs (train, dev), in which every document is in dev exactly once."""
     check_corpus(corpus)
     inputs.check_whole("k", k, 2)
-    rng = np.random.default_rng(seed)
+    rng = inputs.random_generator(seed)
+    groups = corpus.groups if groups is None else groups
     if groups is None and not (stratify and corpus.multilabel):
         fold_of = dealt_parts(_strata(corpus, stratify), k, rng)
     else:
