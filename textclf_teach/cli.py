@@ -182,7 +182,9 @@ def release(
 ) -> None:
     """Make the students' notebooks from solution notebooks."""
     from textclf_teach.grading import release as releasing
+    from textclf_teach.grading.batch import check_solution
     from textclf_teach.grading.gradescope import build_autograder
+    from textclf_teach.grading.kernel import Limits
 
     if gradescope:
         if check:
@@ -191,7 +193,13 @@ def release(
             zipped = build_autograder(assignment, out or Path("autograders"))
             print(f"Wrote {zipped}. It holds the solutions: upload it, and do not hand it out.")
         return
-    stale = releasing.release(solutions, out or Path("exercises"), check_only=check)
+    out = out or Path("exercises")
+    stale = releasing.release(solutions, out, check_only=True)
+    if stale and not check:
+        for each in releasing.assignments_in(solutions):  # find a fault before the class does
+            if any(out / name in stale for name in [each.path.name, each.reference]):
+                check_solution(each, Limits(), seed=0)
+        releasing.release(solutions, out)
     for path in stale:
         print(f"{path} is out of date." if check else f"Wrote {path}.")
     if check and stale:
@@ -210,11 +218,14 @@ def grade(
     memory: Annotated[int, Option(min=200, help="Megabytes allowed for each submission.")] = 2000,
     seed: Annotated[int | None, Option(min=0, help="For the hidden inputs; kept in OUT.")] = None,
     jobs: Annotated[int, Option(min=1, help="How many to run at once.")] = WORKERS,
+    resume: Annotated[
+        bool, Option("--resume", help="Keep OUT's grades; grade only new or changed notebooks.")
+    ] = False,
     gradebook: Annotated[Path | None, Option(help="A Canvas or Moodle export to fill in.")] = None,
     column: Annotated[str | None, Option(help="The export's column for these grades.")] = None,
 ) -> None:
     """Grade a class. Submissions run with your own rights: use a container or a spare account."""
-    from textclf_teach.grading import batch
+    from textclf_teach.grading import batch, reports
     from textclf_teach.grading.gradebook import read_gradebook
     from textclf_teach.grading.kernel import Limits
     from textclf_teach.grading.notebooks import read_assignment
@@ -224,11 +235,13 @@ def grade(
     handed_in = find_submissions(submissions, assignment.name, ignore=out)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that kernels are cleaned up
     try:
-        grades = batch.grade_class(task, handed_in, out, Limits(timeout, memory), seed, jobs)
+        limits = Limits(timeout, memory)
+        entries = batch.grade_class(task, handed_in, out, limits, seed, jobs, resume, say)
     except KeyboardInterrupt:
-        say(f"Interrupted. The grades that were finished are in {out}.")
+        say(f"Interrupted. The finished grades are in {out}. Carry on with --resume.")
         raise typer.Exit(130) from None
-    print(*batch.class_summary(task, grades), sep="\n\n")
-    if book and (left_out := batch.fill_gradebook(book, grades, out / "upload.csv")):
-        say(f"Graded, but not found in {gradebook} by their id: {listed(left_out, 50)}.")
-    say(f"\nWrote grades.csv, {'upload.csv, ' * bool(book)}summary.html and feedback/ in {out}.")
+    print(*reports.class_summary(task, entries), sep="\n\n", flush=True)
+    if book and (notes := book.write(entries, task.max_score, out / "upload.csv")):
+        say("\n".join(["\nBefore you import upload.csv:", *notes]))
+    tables = "grades.csv, submissions.csv, " + "upload.csv, " * bool(book)
+    say(f"\nWrote {tables}summary.html and feedback/ in {out}.")

@@ -21,13 +21,14 @@ from tests.grading.homework import (
     textclf,
 )
 from tests.grading.test_gradebook import CANVAS
-from textclf_teach.grading import batch
+from textclf_teach.grading import batch, reports
 from textclf_teach.grading.answers import results_of
 from textclf_teach.grading.kernel import Limits
+from textclf_teach.grading.marking import WRONG, Verdict
 from textclf_teach.grading.notebooks import read_assignment
 from textclf_teach.grading.release import release
+from textclf_teach.grading.results_folder import Entry
 from textclf_teach.grading.runner import Graded
-from textclf_teach.grading.submissions import Submission
 
 # Its score depends on the hidden inputs, and on a random number that it does not seed.
 LUCKY = """
@@ -53,11 +54,14 @@ def test_a_canvas_download_is_graded_into_its_gradebook_and_again_alike(tmp_path
         done = textclf("grade", *arguments, "--column", "homework")
         assert done.returncode == 0, done.stderr
     grades = read_csv(out / "grades.csv")
-    assert grades == read_csv(out / "grades-earlier-1.csv")
+    assert grades == read_csv(out / "earlier-1/grades.csv")
     assert 0 < float(grades[0]["precisions"]) < 4
     filled = [row["Homework (501)"] for row in read_csv(out / "upload.csv")]
     assert filled == ["10.00", grades[0]["score"], "", "7.00"]
-    assert list(tmp_path.rglob("escaped*")) == [out / "feedback" / "escaped.html"]
+    pages = {folder / "feedback/escaped.html" for folder in (out, out / "earlier-1")}
+    assert set(tmp_path.rglob("escaped*")) == pages
+    who = [(row["lms_id"], row["late"]) for row in read_csv(out / "submissions.csv")]
+    assert who == [("1101", ""), ("1102", "late"), ("", "")]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows cannot send a signal that can be handled")
@@ -77,7 +81,9 @@ def test_an_interrupted_run_keeps_what_it_finished(tmp_path):
     rows = [(row["status"], row["score"]) for row in read_csv(out / "grades.csv")]
     assert rows == [("graded", "10"), ("not graded yet", ""), ("not graded yet", "")]
     assert [path.name for path in (out / "feedback").iterdir()] == ["student_a.html"]
-    assert "1 submission graded" in (out / "summary.html").read_text(encoding="utf-8")
+    summary = (out / "summary.html").read_text(encoding="utf-8")
+    assert "1 submission graded" in summary
+    assert "Not graded yet" in summary
     assert still_running(pids) == []
 
 
@@ -103,14 +109,6 @@ def test_the_data_folder_is_released_and_each_notebook_gets_its_own_copy(tmp_pat
     assert data.read_bytes() == (tmp_path / "out/data/recall.txt").read_bytes() == b"0.75"
 
 
-def test_a_seed_is_made_once_and_kept(tmp_path):
-    assert batch.kept_seed(tmp_path, None) == batch.kept_seed(tmp_path, None)
-    assert batch.kept_seed(tmp_path, 5) == batch.kept_seed(tmp_path, None) == 5
-    save(b"five", tmp_path / "seed.txt")
-    with pytest.raises(ValueError, match="one whole number"):
-        batch.kept_seed(tmp_path, None)
-
-
 def test_marking_in_threads_gives_standard_output_back():
     before = sys.stdout
     with ThreadPoolExecutor(2) as pool:  # the first to start would be the first to finish
@@ -120,16 +118,18 @@ def test_marking_in_threads_gives_standard_output_back():
 
 def test_every_student_gets_a_page_of_their_own():
     names = ["a b", "A/B", "a_b_2", "../..", "CON", "com1", "学生", "x" * 300]
-    pages = batch.page_names([Submission(name, "", "", bytes) for name in names])
     stems = ["a_b", "A_B_2", "a_b_2_2", "student", "CON_2", "com1_2", "学生", "x" * 60]
-    assert list(pages.values()) == [f"{stem}.html" for stem in stems]
+    assert reports.page_names(names) == [f"{stem}.html" for stem in stems]
 
 
 @pytest.mark.parametrize("name", ["=SUM(A1)", "+cmd", "-a", "@a", "\t=1", "=<img src=x>"])
-def test_a_name_stays_text(tmp_path, name):
-    submission, graded = Submission(name, "", name, bytes), Graded(problem=name)
-    batch.write_grades(tmp_path / "grades.csv", ASSIGNMENT, [submission], {submission: graded})
-    assert read_csv(tmp_path / "grades.csv")[0]["student"] == f"'{name}"
-    batch.write_feedback(tmp_path / "page.html", ASSIGNMENT, name, graded)
-    [table] = batch.class_summary(ASSIGNMENT, {submission: graded})
-    assert "<img" not in (tmp_path / "page.html").read_text("utf-8") + table._repr_html_()
+@pytest.mark.parametrize("fails", [True, False])
+def test_a_name_stays_text(tmp_path, name, fails):
+    verdicts = dict.fromkeys(ASSIGNMENT.questions, Verdict(WRONG, 0, name))
+    graded = Graded(problem=name) if fails else Graded(verdicts, max_score=10)
+    entry = Entry(name, "", name, False, [name], "", graded)
+    [page] = reports.start(tmp_path, ASSIGNMENT, [entry]).values()
+    for table in ("grades.csv", "submissions.csv"):
+        assert read_csv(tmp_path / table)[0]["student"] == f"'{name}"
+    table = reports.class_summary(ASSIGNMENT, [entry])[-1]
+    assert "<img" not in page.read_text("utf-8") + table._repr_html_()

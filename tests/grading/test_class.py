@@ -224,6 +224,9 @@ def test_scores(run, student, scores):
         ("memorised", QUESTIONS["precisions"].hints[0]),
         ("library", "from scratch, but your function calls textclf_teach"),
         ("partial", "raised:    ZeroDivisionError"),
+        ("partial", "4 × 6/7 of the inputs that `check` uses × 5/6 of the fresh ones"),
+        ("partial", "Graded: partial.ipynb"),
+        ("duplicated", "`tune_on` is set more than once"),
     ],
 )
 def test_feedback(run, student, told):
@@ -274,3 +277,9 @@ def test_the_summary_has_rates_and_misconceptions(run):
     assert re.search(r"precisions +1 +These are the recalls", run.printed)
     assert "These are the recalls" in (run.root / "out/summary.html").read_text("utf-8")
     assert json.loads((run.root / "out/seed.txt").read_text("utf-8")) == SEED
+
+
+def test_the_summary_lists_those_who_met_a_limit(run):
+    listed = run.printed.partition("worth a look")[2].partition("Could not grade")[0]
+    found = re.findall(r"(?m)^(\w+) +(?:ran|used)", listed)
+    assert found == ["loop", "memory", "stubborn"]

@@ -1,10 +1,12 @@
+import re
+
 import pytest
 
 from tests.grading.homework import read_csv, save
-from textclf_teach.grading.batch import fill_gradebook
 from textclf_teach.grading.gradebook import read_gradebook
+from textclf_teach.grading.marking import WRONG, Verdict
+from textclf_teach.grading.results_folder import Entry
 from textclf_teach.grading.runner import Graded
-from textclf_teach.grading.submissions import Submission
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Homework (501),Quiz 1 (502),Current Score
@@ -25,9 +27,18 @@ Teilnehmer/in1102;Student B;;10,00;-
 """
 
 
+def scored(scores):
+    """Return an entry for each LMS id, with that score."""
+    return [
+        Entry(f"s{lms_id}", lms_id, "", False, [], "", Graded({"q": Verdict(WRONG, score, "")}))
+        for lms_id, score in scores.items()
+    ]
+
+
 def filled(tmp_path, content, column, **options):
     book = read_gradebook(save(content, tmp_path / "export.csv"), column)
-    assert book.write({"1101": 8.25, "1102": 0, "9": 1, "": 1}, tmp_path / "up.csv") == {"9", ""}
+    notes = book.write(scored({"1101": 8.25, "1102": 0, "9": 1, "": 1}), 10, tmp_path / "up.csv")
+    assert notes[0] == "Graded, but not found by their id: 's9', 's'."
     assert (tmp_path / "export.csv").read_bytes() == content
     return read_csv(tmp_path / "up.csv", **options)
 
@@ -54,14 +65,23 @@ def test_rows_above_the_header_are_dropped(tmp_path):
 
 @pytest.mark.parametrize(("text", "column"), [(CANVAS, "Homework"), (MOODLE, None)], ids=["c", "m"])
 @pytest.mark.parametrize("max_score", [10, 12])
-def test_another_maximum_and_a_missing_student_are_reported(
-    tmp_path, capsys, text, column, max_score
-):
+def test_another_maximum_and_missing_students_are_reported(tmp_path, text, column, max_score):
     book = read_gradebook(save(text.encode(), tmp_path / "export.csv"), column)
-    ids = {"student_a": "1101", "student_z": "9"}
-    grades = {Submission(*each, "", bytes): Graded(max_score=max_score) for each in ids.items()}
-    assert fill_gradebook(book, grades, tmp_path / "up.csv") == ["student_z"]
-    assert ("out of 10, but these scores" in capsys.readouterr().err) == (max_score != 10)
+    notes = book.write(scored({"1101": 1, "9": 1}), max_score, tmp_path / "up.csv")
+    assert notes[0] == "Graded, but not found by their id: 's9'."
+    assert re.match(r"Nothing handed in.*Étudiant", notes[1])
+    assert ("out of 10, but these scores" in notes[-1]) == (max_score != 10)
+
+
+def test_an_excused_student_stays_so_and_a_changed_grade_is_reported(tmp_path):
+    text = CANVAS.replace("1,,4.50", "1,EX,4.50").replace("1,,3.00", "1,2.00,3.00")
+    book = read_gradebook(save(text.encode(), tmp_path / "export.csv"), "Homework")
+    notes = book.write(scored({"1101": 0, "1102": 2, "101": 5}), 10, tmp_path / "up.csv")
+    assert [row["Homework (501)"] for row in read_csv(tmp_path / "up.csv")[1:]] == ["EX", "2", "5"]
+    assert notes == [
+        "Excused, so left as they were: 's1101'.",
+        "Grades that this replaces: 's101: 7.00 to 5'.",
+    ]
 
 
 def test_a_localised_worksheet_keeps_its_separator_and_decimal_comma(tmp_path):

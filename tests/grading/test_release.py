@@ -156,3 +156,23 @@ def test_release_check_fails_only_while_files_are_stale(tmp_path):
     for path in out.iterdir():
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     assert textclf("release", FOLDER, "--out", out, "--check").returncode == 0
+
+
+def test_an_assignment_that_could_not_be_graded_is_not_released(tmp_path):
+    save((FOLDER / "questions.py").read_bytes(), tmp_path / "questions.py")
+    answer = "### BEGIN SOLUTION\nspam_recall = 0.5\n### END SOLUTION"
+    path = save(notebook(spam_recall=answer), tmp_path / SOLUTION.name)
+    done = textclf("release", path, "--out", tmp_path / "out")
+    assert done.returncode == 1
+    assert "does not pass spam_recall" in done.stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_inputs_that_are_not_tuples_get_a_message(tmp_path):
+    source = (
+        "from textclf_teach.grading import Question\n"
+        "QUESTIONS = [Question('f', solution=len, inputs=lambda rng: [[1, 2]])]"
+    )
+    save(source.encode(), tmp_path / "questions.py")
+    with pytest.raises(ValueError, match="must yield tuples"):
+        read_assignment(save(SOLUTION.read_bytes(), tmp_path / SOLUTION.name))

@@ -19,6 +19,7 @@ SHARE = Question(
         (lambda counts: counts[0] / sum(counts), "denominator zero"),
         (lambda counts: counts[0] / np.sum(counts), "nan comes of"),
         (lambda counts: counts[0] / counts.sum(), "np.array()"),
+        (lambda counts: counts.max(), "np.array()"),
         (lambda counts: None, "`return` missing"),
     ],
 )
@@ -37,3 +38,11 @@ def test_one_none_is_not_taken_for_a_missing_return():
 def test_an_id_cannot_be_a_name_that_the_grades_or_the_notebook_use(name):
     with pytest.raises(ValueError, match="is taken"):
         Question(name, solution=1)
+
+
+@pytest.mark.parametrize(
+    ("answer", "advice"), [((56.67, 82), "a percentage"), ((0.57, 0.82), "is close")]
+)
+def test_a_pair_of_numbers_gets_the_advice_that_one_number_would(answer, advice):
+    question = Question("pair", solution=(17 / 30, 0.82), tolerance=0.001)
+    assert advice in mark(question, results_of(answer, []), []).feedback

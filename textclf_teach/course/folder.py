@@ -5,6 +5,8 @@ import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from textclf_teach.files import write_whole
+
 DEFAULT_FOLDER = Path("textclf-course")
 RECORD = ".textclf-course.json"  # the checksum of each file as it was last copied
 
@@ -37,23 +39,15 @@ def copy_course(folder: Path, with_solutions: bool = False) -> Copied:
                 copied.kept.append(name)
                 continue
             if present != _checksum(content):
-                _write(target, content)
+                write_whole(target, content)
                 copied.written.append(name)
             record[name] = _checksum(content)
-    _write(folder / RECORD, json.dumps({"format": 1, "files": record}, indent=1).encode())
+    write_whole(folder / RECORD, json.dumps({"format": 1, "files": record}, indent=1).encode())
     return copied
 
 
 def _checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
-
-
-def _write(path: Path, content: bytes) -> None:
-    """Write all or nothing: half a file would later pass for the learner's own work."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.part")
-    draft.write_bytes(content)
-    draft.replace(path)
 
 
 def _read_record(path: Path) -> dict[str, str]:

@@ -1,24 +1,20 @@
-"""Grading a whole class in parallel, and writing what the instructor and the students get."""
+"""Grading a whole class in parallel, keeping each result as it comes."""
 
-import re
-import secrets
-import sys
-from collections import Counter
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import closing
-from itertools import count
 from pathlib import Path
 from threading import Event
 
 from rich.console import Console
 from rich.progress import Progress
 
-from textclf_teach.display import Block, Number, Paragraph, Table, counted, render
-from textclf_teach.grading.gradebook import Gradebook, write_csv
+from textclf_teach.display import counted
+from textclf_teach.grading import reports, results_folder
 from textclf_teach.grading.kernel import Cancelled, Limits
-from textclf_teach.grading.marking import MARKED_LATER, NOT_ATTEMPTED, RIGHT
+from textclf_teach.grading.marking import MARKED_LATER, RIGHT
 from textclf_teach.grading.notebooks import Assignment
+from textclf_teach.grading.results_folder import Entry
 from textclf_teach.grading.runner import Graded, grade_notebook
 from textclf_teach.grading.submissions import Submission
 
@@ -66,69 +62,45 @@ def grade_class(
     limits: Limits,
     seed: int | None,
     workers: int,
-) -> Grades:
-    """Grade everyone. `grades.csv` is rewritten as each finishes, in case of an interruption."""
-    (out / "feedback").mkdir(parents=True, exist_ok=True)
-    seed = kept_seed(out, seed)
+    resume: bool = False,
+    say: Callable[[str], object] = print,
+) -> list[Entry]:
+    """Grade everyone or, with `resume`, those whose notebook has no grade in `out` yet."""
+    seed = results_folder.kept_seed(out, seed)
+    terms = results_folder.terms_of(assignment, limits, seed)
+    entry_of = {each: Entry.of(each) for each in submissions}
+    entries = list(entry_of.values())
+    if resume:
+        entries = results_folder.resumed(out, terms, entries)
+        say(f"Keeping {counted(sum(each.graded is not None for each in entries), 'result')}.")
     check_solution(assignment, limits, seed)
-    keep_a_copy(out / "grades.csv")
-    pages, grades = page_names(submissions), Grades()
-    write_grades(out / "grades.csv", assignment, submissions, grades)
-    results = graded_in_parallel(
-        [(each, assignment) for each in submissions], limits, seed, workers
-    )
+    if earlier := results_folder.set_aside(out):
+        tip = " To add to a run without repeating it, pass --resume." * (not resume)
+        say(f"The last run's files are now in {earlier}.{tip}")
+    results_folder.write_record(out, terms, entries)
+    (out / "seed.txt").write_text(f"{seed}\n", encoding="utf-8")
+    pages = reports.start(out, assignment, entries)
+
+    jobs = [(each, assignment) for each in submissions if entry_of[each].graded is None]
+    results = graded_in_parallel(jobs, limits, seed, workers)
     try:
-        for submission, graded in with_bar(results, len(submissions)):
-            grades[submission] = graded
-            write_feedback(
-                out / "feedback" / pages[submission], assignment, submission.student, graded
-            )
-            try:
-                write_grades(out / "grades.csv", assignment, submissions, grades)
-            except PermissionError:  # on Windows, while a spreadsheet has the file open
-                write_grades(out / "grades-latest.csv", assignment, submissions, grades)
+        for submission, graded in with_bar(results, len(jobs)):
+            entry = entry_of[submission]
+            entry.graded = graded
+            results_folder.write_record(out, terms, entries)
+            reports.write_feedback(pages[entry.key], assignment, entry)
+            reports.write_grades(out, assignment, entries)
     finally:
         results.close()
-        title, blocks = f"{assignment.path.stem}: the class", class_summary(assignment, grades)
-        page = render("page.html", title=title, blocks=blocks)
-        (out / "summary.html").write_text(page, encoding="utf-8", errors="replace")
-    return grades
-
-
-def fill_gradebook(book: Gradebook, grades: Grades, path: Path) -> list[str]:
-    """Write the export with the scores in it, and return the students who have no row there."""
-    marked = {each: graded.score for each, graded in grades.items() if not graded.problem}
-    max_score = max((graded.max_score for graded in grades.values()), default=0)
-    if marked and book.out_of not in (None, round(max_score, 2)):
-        sizes = f"is out of {book.out_of:g}, but these scores are out of {max_score:g}"
-        print(f"Warning: the gradebook's column {sizes}. They are not rescaled.", file=sys.stderr)
-    keep_a_copy(path)
-    unmatched = book.write({each.lms_id: score for each, score in marked.items()}, path)
-    return sorted(each.student for each in marked if each.lms_id in unmatched)
-
-
-def keep_a_copy(path: Path) -> None:
-    """Move an earlier run's file aside, under a free name: it may have been marked up by hand."""
-    if path.exists():
-        names = (path.with_stem(f"{path.stem}-earlier-{number}") for number in count(1))
-        path.rename(next(name for name in names if not name.exists()))
-
-
-def kept_seed(out: Path, seed: int | None) -> int:
-    """Return the seed asked for, or the one kept in `out`, or a new one; and keep it there."""
-    path = out / "seed.txt"
-    if seed is None and path.is_file():
-        if not (text := path.read_text(encoding="utf-8-sig").strip()).isdecimal():
-            raise ValueError(f"{path} should hold one whole number. Mend it, or pass --seed.")
-        seed = int(text)
-    seed = secrets.randbelow(10**12) if seed is None else seed
-    path.write_text(f"{seed}\n", encoding="utf-8")
-    return seed
+        reports.write_summary(out, assignment, entries)
+    return entries
 
 
 def check_solution(assignment: Assignment, limits: Limits, seed: int) -> None:
     """Raise unless the assignment's own notebook earns full marks, lest a class be mismarked."""
     graded = grade_notebook(assignment.path.read_bytes(), assignment, limits, seed)
+    if graded.problem:
+        raise ValueError(f"{assignment.path} cannot be graded: {graded.problem}.")
     for name, verdict in graded.verdicts.items():
         if verdict.feedback == MARKED_LATER:
             raise ValueError(
@@ -140,69 +112,3 @@ def check_solution(assignment: Assignment, limits: Limits, seed: int) -> None:
                 f"{assignment.path} must be the solution notebook, but it does not pass {name}. "
                 + " ".join([verdict.feedback, *graded.notes])
             )
-
-
-def page_names(submissions: list[Submission]) -> dict[Submission, str]:
-    """Return a different file name for each student, valid on every system."""
-    names, used = {}, {"con", "prn", "aux", "nul"}  # Windows keeps these for devices
-    used |= {f"{port}{digit}" for port in ("com", "lpt") for digit in range(10)}
-    for submission in submissions:
-        stem = name = re.sub(r"[^\w-]+", "_", submission.student).strip("_-")[:60] or "student"
-        copies = 1
-        while name.casefold() in used:
-            name = f"{stem}_{(copies := copies + 1)}"
-        used.add(name.casefold())
-        names[submission] = f"{name}.html"
-    return names
-
-
-def write_feedback(path: Path, assignment: Assignment, student: str, graded: Graded) -> None:
-    """Write one student's page."""
-    page = render("feedback.html", assignment=assignment, student=student, graded=graded)
-    path.write_text(page, encoding="utf-8", errors="replace")
-
-
-def write_grades(
-    path: Path, assignment: Assignment, submissions: list[Submission], grades: Grades
-) -> None:
-    """Write a row for every student. One who has no grade has empty cells, never zeros."""
-    rows = [["student", "status", "score", "max_score", *assignment.questions]]
-    for submission in submissions:
-        graded = grades.get(submission)
-        if graded is None or graded.problem:
-            status = "not graded yet" if graded is None else "could not grade"
-            scores = [""] * (1 + len(assignment.questions))
-        else:
-            status = "graded"
-            scores = [f"{graded.score:g}", *(f"{v.score:g}" for v in graded.verdicts.values())]
-        rows.append(
-            [submission.student, status, scores[0], f"{assignment.max_score:g}", *scores[1:]]
-        )
-    write_csv(path, rows)
-
-
-def class_summary(assignment: Assignment, grades: Grades) -> list[Block]:
-    """Return each question's success rate, the commonest misconceptions, and what is ungraded."""
-    marked = [graded for graded in grades.values() if not graded.problem]
-    blocks: list[Block] = []
-    if marked:
-        mean = sum(graded.score for graded in marked) / len(marked)
-        title = f"{counted(len(marked), 'submission')} graded: "
-        title += f"mean {mean:.1f} of {assignment.max_score:g}"
-        rates, misconceptions = [], []
-        for name in assignment.questions:
-            verdicts = [graded.verdicts[name] for graded in marked]
-            statuses = Counter(verdict.status for verdict in verdicts)
-            right, blank = statuses[RIGHT], statuses[NOT_ATTEMPTED]
-            rate = Number(f"{right / len(marked):.0%}", shade=right / len(marked))
-            rates.append([name, rate, right, len(marked) - right - blank, blank])
-            advice = Counter(sorted(v.misconception for v in verdicts if v.misconception))
-            misconceptions += [[name, n, text] for text, n in advice.most_common(3)]
-        header = ["question", "success", "right", "wrong", "not attempted"]
-        blocks.append(Table(header, rates, title))
-        if misconceptions:
-            header = ["question", "students", "what they were told"]
-            blocks.append(Table(header, misconceptions, "Commonest misconceptions"))
-    if failed := sorted([s.student, s.file, g.problem] for s, g in grades.items() if g.problem):
-        blocks.append(Table(["student", "file", "why"], failed, "Could not grade"))
-    return blocks or [Paragraph("Nothing was graded.")]

@@ -1,6 +1,7 @@
 """Filling grades into the instructor's own Canvas or Moodle export."""
 
 import csv
+import io
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,8 +9,11 @@ from pathlib import Path
 from textclf_teach.data.decoding import decoded
 from textclf_teach.data.delimited import read_delimited
 from textclf_teach.display import listed
+from textclf_teach.files import write_whole
+from textclf_teach.grading.results_folder import Entry
 
 CANVAS_ASSIGNMENT = re.compile(r".+ \(\d+\)")
+EXCUSED = ("ex", "excused")
 
 
 def as_text_cell(value: str) -> str:
@@ -24,22 +28,21 @@ def as_text_cell(value: str) -> str:
 
 def write_csv(path: Path, rows: list[list[str]], delimiter: str = ",") -> None:
     """Write rows so that a spreadsheet opens them as they are, replacing the file in one step."""
-    draft = path.with_name(f".{path.name}.part")
     # Excel needs a byte-order mark to read accents, and other readers are better off without one.
     encoding = "utf-8" if all(cell.isascii() for row in rows for cell in row) else "utf-8-sig"
-    with draft.open("w", encoding=encoding, errors="replace", newline="") as file:
-        writer = csv.writer(file, delimiter=delimiter)
-        writer.writerows([as_text_cell(cell) for cell in row] for row in rows)
-    draft.replace(path)
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(map(as_text_cell, row) for row in rows)
+    write_whole(path, text.getvalue().encode(encoding, errors="replace"))
 
 
 @dataclass(frozen=True)
 class Gradebook:
-    """An export's rows from the header on, and which columns hold the id and the grade."""
+    """An export's rows from the header on, and which columns hold the id, name and grade."""
 
     rows: list[list[str]]
     delimiter: str
     id_column: int
+    name_column: int
     grade_column: int
 
     @property
@@ -49,21 +52,49 @@ class Gradebook:
         cells = [r.get(self.grade_column) for r in rows if r[0].casefold() == "points possible"]
         columns = [n for n, name in rows[0].items() if name.casefold() == "maximum grade"]
         cells += [row.get(column) for column in columns for row in rows[1:2]]
-        is_number = cells and re.fullmatch(r"\d+([.,]\d\d?)?", cells[0] or "")
-        return float(is_number[0].replace(",", ".")) if is_number else None
+        return _number_in(cells[0] or "") if cells else None
 
-    def write(self, scores: dict[str, float], path: Path) -> set[str]:
-        """Write a copy with scores filled in by LMS id, and return the ids that have no row."""
-        rows, unmatched = [list(row) for row in self.rows], set(scores)
+    def write(self, entries: list[Entry], max_score: float, path: Path) -> list[str]:
+        """Write a copy with scores filled in by LMS id. Return what to know before importing it."""
+        rows, column = [list(row) for row in self.rows], self.grade_column
+        by_id = {each.lms_id: each for each in entries if each.lms_id}
+        placed, absent, excused, replaced = set(), [], [], []
         for row in rows[1:]:
             lms_id = _id_in("".join(row[self.id_column : self.id_column + 1]))
-            if lms_id and lms_id in scores:
-                row += [""] * (self.grade_column + 1 - len(row))
-                mark = "," if self.delimiter == ";" else "."
-                row[self.grade_column] = f"{scores[lms_id]:g}".replace(".", mark)
-                unmatched.discard(lms_id)
+            entry = by_id.get(lms_id)
+            if lms_id and entry is None:
+                absent.append("".join(row[self.name_column : self.name_column + 1]))
+            if entry is None or entry.graded is None or entry.graded.problem:
+                continue
+            placed.add(lms_id)
+            row += [""] * (column + 1 - len(row))
+            old, score = row[column].strip(), entry.graded.score
+            if old.casefold() in EXCUSED:
+                excused.append(entry.student)
+                continue
+            if old not in ("", "-") and _number_in(old) != score:
+                replaced.append(f"{entry.student}: {old} to {score:g}")
+            row[column] = f"{score:g}".replace(".", "," if self.delimiter == ";" else ".")
         write_csv(path, rows, self.delimiter)
-        return unmatched
+
+        marked = [each for each in entries if each.graded and not each.graded.problem]
+        lists = {
+            "Graded, but not found by their id": [
+                e.student for e in marked if e.lms_id not in placed
+            ],
+            "Nothing handed in, so left as they were": absent,
+            "Excused, so left as they were": excused,
+            "Grades that this replaces": replaced,
+        }
+        notes = [f"{what}: {listed(who, 50)}." for what, who in lists.items() if who]
+        if self.out_of not in (None, round(max_score, 2)):
+            sizes = f"is out of {self.out_of:g}, but these scores are out of {max_score:g}"
+            notes.append(f"Warning: the column {sizes}. They are not rescaled.")
+        return notes
+
+
+def _number_in(cell: str) -> float | None:
+    return float(cell.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d\d?)?", cell) else None
 
 
 def _id_in(cell: str) -> str:
@@ -113,4 +144,5 @@ def read_gradebook(path: Path, column: str | None) -> Gradebook:
             f"Say which column of {path.name} takes the grades, with --column. "
             f"It has {listed(choices or header, 30)}."
         )
-    return Gradebook(rows, delimiter, id_column, header.index(found[0]))
+    name_column = 0 if id_column else 1  # Canvas has the name first, and Moodle second
+    return Gradebook(rows, delimiter, id_column, name_column, header.index(found[0]))

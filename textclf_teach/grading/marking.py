@@ -35,7 +35,9 @@ def mark(
     so one that has memorised the visible cases earns nothing.
     """
     if not results:
-        return Verdict(NOT_ATTEMPTED, 0, f"Not attempted. Write `{question.id}` and run its cell.")
+        stub = ", take out `raise NotImplementedError`," if visible else ""
+        todo = f"Write `{question.id}`{stub} and run its cell."
+        return Verdict(NOT_ATTEMPTED, 0, f"Not attempted. {todo}")
     library = next((result["library"] for result in results if "library" in result), None)
     if library and question.from_scratch:
         reason = f"This one is to be written from scratch, but your function calls {library}."
@@ -58,8 +60,15 @@ def mark(
         lines = [advice or common_slip(results[: len(visible)], expected[: len(visible)]), example]
     else:
         lines = [advice, "It is right on the inputs that `check` uses, but not on fresh ones."]
-    share = _share_right(faults[: len(visible)]) * _share_right(faults[len(visible) :])
-    score = math.floor(100 * question.points * share + 1e-9) / 100
+    seen, fresh = faults[: len(visible)], faults[len(visible) :]
+    score = (
+        math.floor(100 * question.points * _share_right(seen) * _share_right(fresh) + 1e-9) / 100
+    )
+    if score and hidden:
+        lines.append(
+            f"Partial credit: {question.points:g} × {seen.count('')}/{len(seen)} of the inputs "
+            f"that `check` uses × {fresh.count('')}/{len(fresh)} of the fresh ones."
+        )
     return Verdict(WRONG, score, "\n".join(filter(None, lines)), advice)
 
 
@@ -138,15 +147,23 @@ def _value_feedback(question: Question, result: Result, fault: str) -> str:
     elif isinstance(right, int | float):
         if not isinstance(got, int | float):
             return f"The answer is one number, but yours is {written(got)}."
-        if 0 < right <= 1 and same(got / 100, right, question.tolerance):
-            return "That is a percentage. Give it as a fraction of 1."
-        if isinstance(right, float) and math.isclose(got, right, rel_tol=0.02):
-            return (
-                f"{written(got)} is close, but not close enough. Check the method, and round last."
-            )
     elif type(got) is not type(right) and not (isinstance(right, set) and isinstance(got, list)):
         return f"The answer is a {type(right).__name__}, but yours is {written(got)}."
+    numbers = _numbers_side_by_side(got, right)
+    if numbers and all(0 < b <= 1 and same(a / 100, b, question.tolerance) for a, b in numbers):
+        return "That is a percentage. Give it as a fraction of 1."
+    if numbers and all(
+        isinstance(b, float) and math.isclose(a, b, rel_tol=0.02) for a, b in numbers
+    ):
+        return f"{written(got)} is close, but not close enough. Check the method, and round last."
     return f"{written(got)} is not right."
+
+
+def _numbers_side_by_side(got: Any, right: Any) -> list[tuple[float, float]]:
+    """Return the pairs to compare if both are a number, or equally long lists of numbers."""
+    got, right = (each if isinstance(each, list) else [each] for each in (got, right))
+    are_numbers = all(type(each) in (int, float) for each in got + right)
+    return list(zip(got, right, strict=True)) if are_numbers and len(got) == len(right) else []
 
 
 def _example(question: Question, case: Any, result: Result, right: Result, fault: str) -> str:

@@ -9,7 +9,8 @@ from typing import Any
 from textclf_teach.grading.question import Question, load_questions
 
 DATA_FOLDER = "data"  # beside a notebook: the files that it may read
-FORMAT = 1  # of the "textclf" metadata in released notebooks, and of released question files
+FORMAT = 1  # of the "textclf" metadata in released notebooks, question files and the record
+CHECK_CALL = re.compile(r"""^check\(["'](\w+)["']\)""", re.MULTILINE)
 LOAD_CHECKS = re.compile(r"""^[^#\n]*load_checks\(\s*["']([^"']+)["']""", re.MULTILINE)
 
 
@@ -77,6 +78,8 @@ def read_assignment(path: Path) -> Assignment:
         raise ValueError(f"{path}: keep {reference} beside the notebook, and give only its name.")
     try:
         questions = load_questions(reference, path.parent)
+        for question in questions.values():
+            question.cases()
     except Exception as error:  # the file is somebody's own code, so it may raise anything
         raise ValueError(f"{reference} does not load. {type(error).__name__}: {error}") from error
     return Assignment(path, notebook, reference, questions)

@@ -11,6 +11,7 @@ from zlib import crc32
 
 from textclf_teach.display import listed
 from textclf_teach.grading.notebooks import (
+    CHECK_CALL,
     FORMAT,
     Assignment,
     code_cells,
@@ -19,7 +20,6 @@ from textclf_teach.grading.notebooks import (
 )
 from textclf_teach.grading.recorded import is_recorded, recorded_source
 
-CHECK_CALL = re.compile(r"""^check\(["'](\w+)["']\)""", re.MULTILINE)
 MARKER = re.compile(r"(BEGIN|END) (SOLUTION|HIDDEN TESTS)", re.IGNORECASE)
 
 

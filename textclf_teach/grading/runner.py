@@ -12,8 +12,8 @@ from typing import Any
 from textclf_teach.grading.answers import LIBRARIES, Result
 from textclf_teach.grading.inside import MOST_PRINTED, PRINTED_FILE, TRUNCATED
 from textclf_teach.grading.kernel import Kernel, Limits
-from textclf_teach.grading.marking import NOT_ATTEMPTED, WRONG, Verdict, mark
-from textclf_teach.grading.notebooks import Assignment, code_cells, parse_notebook
+from textclf_teach.grading.marking import NOT_ATTEMPTED, RIGHT, WRONG, Verdict, mark
+from textclf_teach.grading.notebooks import CHECK_CALL, Assignment, code_cells, parse_notebook
 from textclf_teach.grading.plain import decode
 from textclf_teach.grading.question import Question
 
@@ -95,6 +95,21 @@ def _checked(results: Any, expected_length: int) -> list[Result]:
     return results
 
 
+def _setting(name: str) -> str:
+    """Return a pattern for the start of a statement that gives the name a value."""
+    return rf"((def|for)\s+{name}\b|{name}\s*(=(?!=)|:)|from\s.*\simport\s.*\b{name}\b)"
+
+
+def is_another_notebook(cells: dict[int, str], ids: set[str]) -> bool:
+    """Return whether this is something else, such as last week's exercise or the lesson."""
+    code = "\n".join(cells.values())
+    checked = set(CHECK_CALL.findall(code))
+    answered = {name for name in ids if re.search(rf"(?m)^\s*{_setting(name)}", code)}
+    if checked:
+        return len(checked - ids) > len(checked & ids) and answered != ids
+    return "load_checks" not in code and len(answered) < len(ids) / 2
+
+
 def grade_notebook(
     content: bytes,
     assignment: Assignment,
@@ -107,6 +122,8 @@ def grade_notebook(
         cells = code_cells(parse_notebook(content))
     except ValueError as error:
         return Graded(problem=str(error))
+    if is_another_notebook(cells, set(assignment.questions)):
+        return Graded(problem=f"its questions are not those of {assignment.path.name}")
     with tempfile.TemporaryDirectory(prefix="textclf-", ignore_cleanup_errors=True) as folder:
         for name, path in assignment.data_files.items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
@@ -146,10 +163,19 @@ def _verdict(
 def _with_cause(
     verdict: Verdict, name: str, cells: dict[int, str], faults: dict[int, str]
 ) -> Verdict:
-    """Return the verdict, but not "not attempted" if the cell that holds the answer failed."""
-    defines = re.compile(rf"^\s*(def\s+{name}\b|{name}\s*[=:])", re.MULTILINE)
-    failed = [number for number in faults if defines.search(cells[number])]
-    if verdict.status != NOT_ATTEMPTED or not failed:
+    """Return the verdict with anything in the notebook's cells that would explain it."""
+    if verdict.status == RIGHT:
         return verdict
-    cause = f"`{name}` was never defined, because cell {failed[-1]} {faults[failed[-1]]}."
-    return replace(verdict, status=WRONG, feedback=cause)
+    sets = _setting(name)
+    failed = [n for n in faults if re.search(rf"(?m)^\s*{sets}", cells[n])]
+    if verdict.status == NOT_ATTEMPTED and failed:
+        cause = f"`{name}` was never defined, because cell {failed[-1]} {faults[failed[-1]]}."
+        return replace(verdict, status=WRONG, feedback=cause)
+    places = [n for n, code in cells.items() for _ in re.findall(rf"(?m)^{sets}", code)]
+    if len(places) > 1:
+        cause = f"`{name}` is set more than once, and the last time counts: in cell {places[-1]}."
+        return replace(verdict, feedback=f"{verdict.feedback}\n{cause}")
+    other = re.search(rf"(?im)^(?:def\s+)?({name})\s*[(=]", "\n".join(cells.values()))
+    if verdict.status == NOT_ATTEMPTED and other and other[1] != name:
+        return replace(verdict, feedback=f"You wrote `{other[1]}`, but it must be called `{name}`.")
+    return verdict

@@ -7,7 +7,8 @@ from textclf_teach.grading.answers import Result
 from textclf_teach.grading.plain import decode, same
 
 NEEDS_ARRAY = re.compile(
-    r"indices must be .* not tuple|for @: 'list'|'list' object has no attribute '(T|sum|shape)'"
+    r"indices must be .* not tuple|for @: 'list'"
+    r"|'list' object has no attribute '(T|shape|sum|mean|max|min|argmax|argmin|dot|astype)'"
 )
 
 

@@ -21,6 +21,7 @@ UTF8_FLAG = 0x800
 MOODLE = re.compile(r"(?P<name>[^/]*?)_(?P<id>\d+)_assignsubmission_(file|onlinetext)")
 CANVAS = re.compile(r"(?P<name>[^/]+?)(_LATE|_late)?_(?P<id>[1-9]\d*)_(?P<upload>[1-9]\d*)_.")
 CANVAS_ANONYMOUS = re.compile(r"(LATE_)?(?P<name>anon_[A-Za-z0-9]+)")
+LATE = re.compile(r"_(LATE|late)_\d+_\d+_|LATE_anon_")
 
 # A loose file of one of these kinds is somebody's work in the wrong form, so it is reported.
 WORK = re.compile(r"(?P<name>.+?)\.(ipynb(\.\w+)?|py|zip|pdf|html|docx)", re.IGNORECASE)
@@ -34,6 +35,12 @@ class Submission:
     lms_id: str
     file: str
     read: Callable[[], bytes]
+    passed_over: tuple[str, ...] = ()  # their other notebooks
+
+    @property
+    def late(self) -> bool:
+        """Whether Canvas marked the file as late."""
+        return bool(LATE.search(self.file))
 
 
 def find_submissions(path: Path, notebook_name: str, ignore: Path) -> list[Submission]:
@@ -58,7 +65,8 @@ def find_submissions(path: Path, notebook_name: str, ignore: Path) -> list[Submi
         student = f"{name} ({lms_id})" if namesakes[name] > 1 and lms_id else name
         try:
             file = _the_notebook(own, notebook_name)
-            submissions.append(Submission(student, lms_id, file, files[file]))
+            others = tuple(each for each in own if _is_notebook(each) and each != file)
+            submissions.append(Submission(student, lms_id, file, files[file], others))
         except ValueError as error:
             submissions.append(Submission(student, lms_id, own[0], partial(_refuse, str(error))))
     return submissions
