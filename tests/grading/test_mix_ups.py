@@ -62,8 +62,8 @@ def test_a_name_in_capitals_a_failed_import_and_a_reused_name_are_pointed_out():
 
 def test_hidden_files_are_not_part_of_an_assignments_data(tmp_path):
     (tmp_path / NAME).write_bytes((course_files() / "solutions" / NAME).read_bytes())
-    (tmp_path / "data").mkdir()
-    for name in (".DS_Store", "words.txt"):
+    (tmp_path / "data/__pycache__").mkdir(parents=True)
+    for name in (".DS_Store", "__pycache__/helpers.pyc", "words.txt"):
         (tmp_path / "data" / name).touch()
     assert list(read_assignment(tmp_path / NAME).data_files) == ["data/words.txt"]
 

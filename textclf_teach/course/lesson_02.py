@@ -19,7 +19,8 @@ def tokenize(text: str) -> list[str]:
 
 
 def text_inputs(rng: Generator) -> Iterator[tuple[str]]:
-    yield from [("",), ("Win 5 prizes!",), ("tea,cake",), ("can't",), ("a_b",)]
+    yield from [("",), ("Hi, Sam!",), ("Win 5 prizes!",), ("tea,cake,pie",), ("I can't go",)]
+    yield ("my_user_name",)
     for words in cases.documents(rng, 8, n_words=12):
         ends = cases.drawn(rng, [" ", "! ", ", ", "...", " 2 ", "  ", "-"], len(words))
         yield ("".join(w + end for w, end in zip(words, ends, strict=True)).capitalize(),)

@@ -17,6 +17,8 @@ def text_inputs(rng: Generator) -> Iterator[tuple[Texts, Texts]]:
     yield ["Call me"], ["call  me ", "hi"]
     yield ["apart", "ok"], ["a part", "ok!", "ok"]
     yield ["OK"], ["ok"]
+    yield ["see you"], ["see   you", "see\nyou"]
+    yield ["good not bad"], ["bad not good"]
     pool = ["ok", "OK", "call me", "Call  me", "on my way", "win cash", "see you", "see you ", "hi"]
     for n in range(2, 12):
         yield cases.drawn(rng, pool, 3), cases.drawn(rng, pool, n)
@@ -26,7 +28,15 @@ def keys(texts: Texts) -> Texts:
     return [" ".join(text.lower().split()) for text in texts]
 
 
-def n_seen(train: Texts, test: Texts) -> int:
+def halved(texts: Texts) -> Texts:
+    return [text.lower().strip().replace("  ", " ") for text in texts]
+
+
+def word_sets(texts: Texts) -> list[set[str]]:
+    return [set(text.lower().split()) for text in texts]
+
+
+def n_seen(train: list[Any], test: list[Any]) -> int:
     return sum(text in train for text in test)
 
 
@@ -40,6 +50,8 @@ def prepare(labels: Labels, test_rows: list[int]) -> tuple[list[int], list[int]]
 
 
 def judge_prepared(answer: Any, labels: Labels, test_rows: list[int]) -> str | None:
+    if len(answer) != 2 or not all(isinstance(part, list | set) for part in answer):
+        return "Return two lists of row numbers: train, then test."
     train, test = answer
     if set(train) & set(test_rows):
         return "A test row is in train."
@@ -155,6 +167,14 @@ QUESTIONS = [
             Misconception(
                 lambda train, test: n_seen(train, keys(test)) / len(test),
                 "Tidy the training texts in the same way as the test texts.",
+            ),
+            Misconception(
+                lambda train, test: n_seen(halved(train), halved(test)) / len(test),
+                "That mends two spaces, but not three, or a line break. split() takes any run.",
+            ),
+            Misconception(
+                lambda train, test: n_seen(word_sets(train), word_sets(test)) / len(test),
+                "A set forgets the order, and the same words in another order are not a copy.",
             ),
         ],
     ),

@@ -45,8 +45,12 @@ def judge_split(answer: Any, labels: Labels, test_share: float, seed: int) -> st
     if sorted([*train, *test]) != list(range(len(labels))):
         return "Every row number must be in exactly one of the two lists."
     in_test = Counter(labels[row] for row in test)
-    if any(abs(in_test[c] - n * test_share) > 0.999 for c, n in Counter(labels).items()):
-        return "Some class does not have its share of the test set."
+    for label, n in Counter(labels).items():
+        if abs(in_test[label] - n * test_share) > 0.999:
+            return (
+                f"Test has {in_test[label]} of class {label!r}, and is owed {n * test_share:g}. "
+                "Shuffle and cut each class separately."
+            )
     commonest = [row in test for row, label in enumerate(labels) if label == "a"]
     if len(commonest) > 100 and commonest in (sorted(commonest), sorted(commonest, reverse=True)):
         return "The test rows are simply the first, or the last, of their class."

@@ -154,6 +154,12 @@ QUESTIONS = [
                 lambda t, s, fp, fn: min(s, key=lambda x: cost(t, s, 1, 1, x)),
                 "That threshold makes the fewest mistakes. Weight each kind by its cost.",
             ),
+            Misconception(
+                lambda t, s, fp, fn: min(
+                    s, key=lambda x: cost(t, s, fp / t.count(False), fn / t.count(True), x)
+                ),
+                "You priced the two rates. Each mistake has the cost, so price the counts.",
+            ),
         ],
     ),
     multiple_choice(

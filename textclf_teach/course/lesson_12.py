@@ -32,6 +32,12 @@ def tail(a_right: Flags, b_right: Flags, exactly: bool = False) -> float:
     return sum(math.comb(n, i) * 0.5**n for i in range(k if exactly else 0, k + 1))
 
 
+def up_to_a(a_right: Flags, b_right: Flags) -> float:
+    counts = mcnemar([True] * len(a_right), a_right, b_right)
+    n = counts.only_a + counts.only_b
+    return min(1, 2 * sum(math.comb(n, i) * 0.5**n for i in range(counts.only_a + 1)))
+
+
 def flag_inputs(rng: Generator) -> Iterator[tuple[Flags, Flags]]:
     yield [True, False], [False, True]
     yield [True] * 4, [True, False, False, False]
@@ -138,6 +144,7 @@ QUESTIONS = [
                 tail, "That is one tail. Either model could have been ahead, so double it."
             ),
             Misconception(lambda a, b: 2 * tail(a, b), "A probability cannot be above 1. Cap it."),
+            Misconception(up_to_a, "Sum up to the smaller count, whichever model it belongs to."),
             Misconception(
                 lambda a, b: min(1, 2 * tail(a, b, exactly=True)),
                 "That is the chance of exactly this split. Add those that are more uneven still.",

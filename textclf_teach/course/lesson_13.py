@@ -30,6 +30,13 @@ def step(w: Vector, x: Vector, y: int, rate: float, squeeze: bool = True) -> Any
     return np.array(w) - rate * (p - y) * np.array(x)
 
 
+def one_weight_at_a_time(w: Vector, x: Vector, y: int, rate: float) -> Vector:
+    w = list(w)
+    for j in range(len(w)):
+        w[j] = step(w, x, y, rate)[j]
+    return w
+
+
 def step_inputs(rng: Generator) -> Iterator[tuple[Vector, Vector, int, float]]:
     yield [0.0, 0.0], [1, 0], 1, 1.0
     for n in (2, 2, 3, 3, 3, 4, 4, 4):
@@ -47,10 +54,21 @@ def kept_epoch(losses: Vector, patience: int) -> int:
     return best + 1
 
 
+def without_resetting(losses: Vector, patience: int) -> int:
+    best, waited = 0, 0
+    for epoch in range(1, len(losses)):
+        if losses[epoch] < losses[best]:
+            best = epoch
+        elif (waited := waited + 1) >= patience:
+            break
+    return best + 1
+
+
 def loss_inputs(rng: Generator) -> Iterator[tuple[Vector, int]]:
     yield [0.9, 0.5, 0.6, 0.7, 0.4], 2
     yield [0.9, 0.5, 0.6, 0.4, 0.7], 2
     yield [0.5, 0.5, 0.5, 0.4], 2
+    yield [0.8, 0.9, 0.6, 0.7, 0.5], 2
     for n in range(5, 15):
         losses = (rng.permutation(60)[:n] + 0.01 * np.arange(n) + 3 * np.arange(n, 0, -1)) / 100
         yield losses.round(4).tolist(), int(rng.integers(1, 4))
@@ -59,14 +77,16 @@ def loss_inputs(rng: Generator) -> Iterator[tuple[Vector, int]]:
 QUESTIONS = [
     Question(
         "total_hinge",
-        solution=3.2,
+        solution=3.4,
         tolerance=0.01,
         hints=["First find each margin: the score for a spam, and minus the score for a ham."],
         misconceptions=[
-            Misconception(1.5, "A right answer with a margin below 1 still costs something."),
-            Misconception(1.7, "A margin above 1 costs 0. It does not earn a refund."),
-            Misconception(2.4, "Flip the sign of the score for the ham messages."),
-            Misconception(0.8, "That is the mean. The question asks for the total."),
+            Misconception(1.9, "A right answer with a margin below 1 still costs something."),
+            Misconception(1.8, "A margin above 1 costs 0. It does not earn a refund."),
+            Misconception(2.0, "Flip the sign of the score for the ham messages."),
+            Misconception(0.85, "That is the mean. The question asks for the total."),
+            Misconception(0.7, "That is the spams' loss. Add the hams'."),
+            Misconception(2.7, "That is the hams' loss. Add the spams'."),
         ],
     ),
     Question(
@@ -114,6 +134,9 @@ QUESTIONS = [
             Misconception(
                 lambda w, x, y, rate: step(w, x, y, 1), "Multiply the gradient by the rate."
             ),
+            Misconception(
+                one_weight_at_a_time, "Work out p once, from the old weights, before any changes."
+            ),
         ],
     ),
     Question(
@@ -131,6 +154,7 @@ QUESTIONS = [
                 "That is the best epoch of all, but training may have stopped before reaching it.",
             ),
             Misconception(lambda *args: kept_epoch(*args) - 1, "Count the epochs from 1."),
+            Misconception(without_resetting, "A new best starts the wait again from zero."),
             Misconception(
                 lambda losses, _: kept_epoch(losses, 1),
                 "You stop at the first rise. Wait for `patience` epochs without a new best.",

@@ -66,6 +66,10 @@ QUESTIONS = [
         misconceptions=[
             Misconception(np.dot, "That is the dot product. Divide it by both lengths."),
             Misconception(
+                lambda a, b: np.dot(a, b) / (len(a) * len(b)),
+                "len() counts the entries. A vector's length is the root of its summed squares.",
+            ),
+            Misconception(
                 lambda a, b: ratio(np.dot(a, b), np.dot(a, a) * np.dot(b, b)),
                 "You divided by the squared lengths. Take their square roots.",
             ),

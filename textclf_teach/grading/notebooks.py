@@ -52,11 +52,13 @@ class Assignment:
 
     @property
     def data_files(self) -> dict[str, Path]:
-        """The files in the notebook's data folder, by their path from the notebook."""
+        """The files in the notebook's data folder, hidden ones apart, by their path from the notebook."""
         folder = self.path.parent
         paths = sorted(path for path in (folder / DATA_FOLDER).rglob("*") if path.is_file())
         files = {path.relative_to(folder).as_posix(): path for path in paths}
-        return {name: path for name, path in files.items() if "/." not in name}  # not hidden ones
+        return {
+            name: path for name, path in files.items() if not re.search(r"/(\.|__pycache__/)", name)
+        }
 
 
 def read_assignment(path: Path) -> Assignment:

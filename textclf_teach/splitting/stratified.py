@@ -72,11 +72,12 @@ def shuffled_by_class(y: Ints, rng: Generator) -> Ints:
 
 def stratified_parts(y: Ints, ratios: Floats, rng: Generator) -> Ints:
     """Shuffle each class and cut it in the given ratios."""
-    # Sizes [[2, 1], [1, 1]] become parts 0 0 1 and 0 1, laid over the two shuffled classes.
-    sizes = stratified_sizes(np.bincount(y), ratios)
-    part_numbers = np.tile(np.arange(len(ratios)), len(sizes))
-    parts = np.empty_like(y)
-    parts[shuffled_by_class(y, rng)] = np.repeat(part_numbers, sizes.ravel())
+    rows = shuffled_by_class(y, rng)  # the first class's rows in random order, then the second's…
+    parts, start = np.zeros(len(y), np.int64), 0
+    for sizes in stratified_sizes(np.bincount(y), ratios):  # one class's, such as [48, 12]
+        for part, size in enumerate(sizes):
+            parts[rows[start : start + size]] = part
+            start += size
     return parts
 
 

@@ -88,7 +88,7 @@ class Mistakes(Explorer):
             "scope": self._scope,
             "at": "-".join(str(self.matrix.classes.index(label)) for label in self._cell),
             "shares": self.matrix.shares("actual"),
-            "blocks": [Table([self._measure, "text"], body, title)],
+            "blocks": [Table([f"{self._measure} {excerpt(predicted, 24)}", "text"], body, title)],
         }
 
 
@@ -96,7 +96,7 @@ def _confidence(result: Result, corpus: Corpus) -> tuple[str, list[float]]:
     """Return the winner's probability or, from a model that has none, its lead over the next."""
     X = result.features.transform(corpus.texts)
     if hasattr(result.model, "predict_proba"):
-        return "probability", result.model.predict_proba(X).max(axis=1).tolist()
+        return "probability of", result.model.predict_proba(X).max(axis=1).tolist()
     scores = result.model.decision_function(X)
     leads = np.abs(scores) if scores.ndim == 1 else np.diff(np.sort(scores)[:, -2:]).ravel()
-    return "lead in score", leads.tolist()
+    return "lead for", leads.tolist()

@@ -11,6 +11,7 @@ assert min(few.class_counts(), key=few.class_counts().get) == "clarify"
 assert (rows[0][2], rows[2][3]) == (2, 200)
 assert abs(np.mean(single) - np.mean(folded)) < 0.02
 assert np.std(folded) < np.std(single) / 2
-before = np.mean([macro_f1(*pair) for pair in tc.k_fold(topics)])
-assert grouped <= before < ungrouped
+assert abs(grouped - before) < 0.025
+assert ungrouped - before > 0.05
+assert 200 < len(topics) < 1000
 assert ungrouped - grouped > 0.08

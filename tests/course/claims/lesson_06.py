@@ -1,7 +1,7 @@
 """What lesson 06 says about its results."""
 
 assert mail == tc.examples.university_mail
-assert [round(row[3] * 1000) for row in rows] == [1240, 400, 140]
+assert [row[3] for row in rows] == [round(row[4] * 1000) for row in rows] == [1240, 400, 140]
 assert cautious.accuracy() < mail.accuracy()
 assert cautious.f1("spam") < mail.f1("spam")
 assert result.test.recall("ham") > result.test.accuracy() > result.test.recall("spam")

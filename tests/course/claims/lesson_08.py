@@ -23,3 +23,5 @@ spread = curves["logistic regression"]
 assert len(spread.documents) == 5
 assert np.abs(spread.observed - spread.predicted).max() > 0.05
 assert 1 - accuracy > 2 * (1 - confidence)
+assert abs(cheapest - 1 / 6) < 0.05
+assert lowest.observed[0] > 0.03

@@ -18,3 +18,4 @@ assert 0 < asks[1] < never[1]  # misrouted
 assert asks[3] < never[3]  # cost
 assert asks[4] > never[4]  # recall of clarify
 assert asks[5] < never[5]  # and its precision
+assert round(router.expected_cost(costs, rows="predicted") * router.total) == 207

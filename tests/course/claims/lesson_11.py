@@ -12,5 +12,7 @@ assert after[4] > before[4] + 0.1
 assert after[5] > before[5]
 assert after[6] > before[6]
 final = tc.MultilabelConfusion.from_labels(test.labels, tuned)
-assert final.f1("account") > final.f1("problem") + 0.1
+hardest = min(final.classes, key=final.f1)
+assert final.f1("account") > max(final.f1(hardest), final.f1("problem")) + 0.1
+assert requests.sample(label=hardest).rows
 assert np.mean(["account" in text.lower() for text, own in requests if "account" in own]) > 0.85

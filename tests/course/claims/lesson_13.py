@@ -15,8 +15,8 @@ assert by_weight[1][1] > by_weight[0][1] + 0.3
 assert network.loss_curve_[-1] < 0.01
 assert network.dev_loss_curve_[0] > min(network.dev_loss_curve_) < network.dev_loss_curve_[-1]
 assert curves["dev"][-2] < curves["dev"][-1] < curves["train"][-1] - 0.05
-best, second = sorted((each.macro_f1 for each in result.candidates), reverse=True)[:2]
-interval = tc.bootstrap_interval(result.test)
-assert best - second < interval.high - interval.low
+assert result.parts["dev"].rows == dev.rows
+assert np.isclose(lead.estimate, best_two[0].macro_f1 - best_two[1].macro_f1)
+assert lead.low < 0 < lead.high
 if ours.parts["test"].source.edition == "real":  # the run that has scikit-learn
     assert theirs.predicted == ours.predicted
