@@ -52,7 +52,7 @@ class Assignment:
 
     @property
     def data_files(self) -> dict[str, Path]:
-        """The files in the notebook's data folder, hidden ones apart, by their path from the notebook."""
+        """The data folder's files, hidden ones apart, by their path from the notebook."""
         folder = self.path.parent
         paths = sorted(path for path in (folder / DATA_FOLDER).rglob("*") if path.is_file())
         files = {path.relative_to(folder).as_posix(): path for path in paths}
