@@ -10,7 +10,7 @@ from measure import print_header, print_row
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from tests.browser.lab import CHROMIUM, opened
 
-EDITS, DRAG_MOVES = 21, 90
+EDITS, DRAG_MOVES = 41, 90
 SETUP = """
 import ipywidgets as w
 import numpy as np
@@ -34,6 +34,11 @@ def through_matplotlib(cm):
     box.observe(redraw, "value")
     redraw()
     return w.VBox([box, out])
+
+def bare_echo():
+    box, view = w.IntText().add_class("tc-cell-0-1"), w.HTML().add_class("tc-view")
+    w.dlink((box, "value"), (view, "value"), lambda n: f"<p class=tc>{n}</p>")
+    return w.VBox([box, view])
 """
 CELL = ".tc-cell-0-1 input"
 EDITORS = {
@@ -113,7 +118,7 @@ def fast_drag(page, widget, selector: str) -> list[object]:
 
 def measure_all(lab) -> None:
     calls = [call for pair in EDITORS.values() for call in pair]
-    calls += [call for call, _ in SLIDERS.values()] + [MESSAGE]
+    calls += ["bare_echo()"] + [call for call, _ in SLIDERS.values()] + [MESSAGE]
     lab.run_code(SETUP, *(f"{call}.add_class('timed-{n}')" for n, call in enumerate(calls)))
     lab.page.locator(f".timed-{len(calls) - 1} .tc").wait_for()
     in_order = (lab.page.locator(f".timed-{n}") for n in range(len(calls)))
@@ -121,6 +126,7 @@ def measure_all(lab) -> None:
     for size in EDITORS:
         ours, theirs = (milliseconds(next(in_order), CELL) for _ in range(2))
         print_row(size, f"{ours:.0f}", f"{theirs:.0f}", f"{theirs / ours:.1f}")
+    print_row("One box that is only echoed", f"{milliseconds(next(in_order), CELL):.0f}", "", "")
     print()
     drag = [f"Repaints in a drag of {DRAG_MOVES} moves", "Backlog at its end (ms)", "Blank frames"]
     print_header("Control", "One step (ms; target: under 100)", *drag)
