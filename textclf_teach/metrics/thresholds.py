@@ -44,13 +44,13 @@ def scored(actual: Iterable[Label], scores: ArrayLike, positive: Label) -> Score
     if values.dtype.kind in "OU" and set(values.tolist()) <= set(labels):
         values = values == positive
     try:
-        values = values.astype(np.float64)
+        values = values.astype(np.float64, copy=False)
     except (TypeError, ValueError):
         raise TypeError("scores must be numbers, from predict_proba or the like.") from None
     if not np.isfinite(values).all():
         row = np.isfinite(values).argmin()
         raise ValueError(f"scores[{row}] is {values[row]}, but scores must be finite numbers.")
-    others = labels[~is_positive]
+    others = labels.compress(~is_positive)  # labels[~is_positive], only faster
     one_other = len(others) > 0 and (others == others[0]).all()
     if labels.dtype == object:
         inputs.warn_of_look_alikes({positive, *(others[:1] if one_other else others)})
@@ -63,16 +63,20 @@ def sweep(actual: Iterable[Label], scores: ArrayLike, positive: Label) -> Sweep:
     positives, negatives, negative = scored(actual, scores, positive)
     if len(negatives) == 0:
         raise ValueError(f"Every document is {positive!r}. A curve needs negative documents too.")
-    distinct, documents = np.unique(np.concatenate([positives, negatives]), return_counts=True)
+    both = np.concatenate([np.sort(positives), np.sort(negatives)])
+    order = np.argsort(both, kind="stable")[::-1]  # quick: it has only two sorted runs to merge
+    ranked, is_positive = both[order], order < len(positives)
+    last_of_tie = np.flatnonzero(np.append(ranked[:-1] != ranked[1:], True))
+    distinct = ranked[last_of_tie]
     if len(distinct) == 2 and set(distinct.tolist()) in ({0, 1}, {-1, 1}, {positive, negative}):
         warnings.warn(
             "These scores look like hard labels, which give a curve of one point. "
             "Pass predict_proba or decision_function, not predict.",
             stacklevel=3,
         )
-    hits = np.bincount(np.searchsorted(distinct, np.sort(positives)), minlength=len(distinct))
-    tp, flagged = (np.append(0, counts[::-1].cumsum()) for counts in (hits, documents))
-    return Sweep(np.append(np.inf, distinct[::-1]), tp, fp=flagged - tp)
+    tp = np.append(0, is_positive.cumsum()[last_of_tie])
+    flagged = np.append(0, last_of_tie + 1)
+    return Sweep(np.append(np.inf, distinct), tp, fp=flagged - tp)
 
 
 def cheapest_threshold(
