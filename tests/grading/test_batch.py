@@ -87,6 +87,18 @@ def test_an_interrupted_run_keeps_what_it_finished(tmp_path):
     assert still_running(pids) == []
 
 
+def test_an_entry_that_cannot_be_unpacked_does_not_stop_the_class(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "class.zip", "w", zipfile.ZIP_LZMA) as archive:
+        for name in ("student_a.ipynb", "student_b.ipynb"):
+            archive.write(SOLUTION, name)
+    content = path.read_bytes()
+    save(content[:60] + b"\xff" * 200 + content[260:], path)  # inside the first entry's data
+    done = textclf("grade", SOLUTION, path, "--out", tmp_path / "out")
+    assert done.returncode == 0, done.stderr
+    statuses = [row["status"] for row in read_csv(tmp_path / "out/grades.csv")]
+    assert statuses == ["could not grade", "graded"]
+
+
 def test_the_students_files_are_refused_as_the_assignment(tmp_path):
     release(SOLUTION, tmp_path)
     with pytest.raises(ValueError, match="must be the solution notebook"):

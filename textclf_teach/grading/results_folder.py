@@ -38,7 +38,7 @@ class Entry:
         """Return the entry for a submission that is still to be graded."""
         try:
             checksum = hashlib.sha256(work.read()).hexdigest()
-        except (OSError, ValueError):  # grading it will say why
+        except Exception:  # grading it will say why, and the others must still be graded
             checksum = ""
         return cls(work.student, work.lms_id, work.file, work.late, [*work.passed_over], checksum)
 
