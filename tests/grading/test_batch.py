@@ -139,7 +139,7 @@ def test_every_student_gets_a_page_of_their_own():
 def test_a_name_stays_text(tmp_path, name, fails):
     verdicts = dict.fromkeys(ASSIGNMENT.questions, Verdict(WRONG, 0, name))
     graded = Graded(problem=name) if fails else Graded(verdicts, max_score=10)
-    entry = Entry(name, "", name, False, [name], "", graded)
+    entry = Entry(name, "", name, [name], "", graded)
     [page] = reports.start(tmp_path, ASSIGNMENT, [entry]).values()
     for table in ("grades.csv", "submissions.csv"):
         assert read_csv(tmp_path / table)[0]["student"] == f"'{name}"

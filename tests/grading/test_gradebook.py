@@ -30,7 +30,7 @@ Teilnehmer/in1102;Student B;;10,00;-
 def scored(scores):
     """Return an entry for each LMS id, with that score."""
     return [
-        Entry(f"s{lms_id}", lms_id, "", False, [], "", Graded({"q": Verdict(WRONG, score, "")}))
+        Entry(f"s{lms_id}", lms_id, "", [], "", Graded({"q": Verdict(WRONG, score, "")}))
         for lms_id, score in scores.items()
     ]
 

@@ -37,12 +37,11 @@ def write_csv(path: Path, rows: list[list[str]], delimiter: str = ",") -> None:
 
 @dataclass(frozen=True)
 class Gradebook:
-    """An export's rows from the header on, and which columns hold the id, name and grade."""
+    """An export's rows from the header on, and which columns hold the id and the grade."""
 
     rows: list[list[str]]
     delimiter: str
     id_column: int
-    name_column: int
     grade_column: int
 
     @property
@@ -57,13 +56,14 @@ class Gradebook:
     def write(self, entries: list[Entry], max_score: float, path: Path) -> list[str]:
         """Write a copy with scores filled in by LMS id. Return what to know before importing it."""
         rows, column = [list(row) for row in self.rows], self.grade_column
+        name_column = 0 if self.id_column else 1  # Canvas has the name first, and Moodle second
         by_id = {each.lms_id: each for each in entries if each.lms_id}
         placed, absent, excused, replaced = set(), [], [], []
         for row in rows[1:]:
             lms_id = _id_in("".join(row[self.id_column : self.id_column + 1]))
             entry = by_id.get(lms_id)
             if lms_id and entry is None:
-                absent.append("".join(row[self.name_column : self.name_column + 1]))
+                absent.append("".join(row[name_column : name_column + 1]))
             if entry is None or entry.graded is None or entry.graded.problem:
                 continue
             placed.add(lms_id)
@@ -144,5 +144,4 @@ def read_gradebook(path: Path, column: str | None) -> Gradebook:
             f"Say which column of {path.name} takes the grades, with --column. "
             f"It has {listed(choices or header, 30)}."
         )
-    name_column = 0 if id_column else 1  # Canvas has the name first, and Moodle second
-    return Gradebook(rows, delimiter, id_column, name_column, header.index(found[0]))
+    return Gradebook(rows, delimiter, id_column, header.index(found[0]))

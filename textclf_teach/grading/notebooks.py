@@ -81,7 +81,7 @@ def read_assignment(path: Path) -> Assignment:
     try:
         questions = load_questions(reference, path.parent)
         for question in questions.values():
-            question.cases()
+            question.cases()  # so that faulty inputs are reported here
     except Exception as error:  # the file is somebody's own code, so it may raise anything
         raise ValueError(f"{reference} does not load. {type(error).__name__}: {error}") from error
     return Assignment(path, notebook, reference, questions)

@@ -14,7 +14,7 @@ from textclf_teach.grading.kernel import Limits
 from textclf_teach.grading.marking import Verdict
 from textclf_teach.grading.notebooks import FORMAT, Assignment
 from textclf_teach.grading.runner import Graded
-from textclf_teach.grading.submissions import Submission
+from textclf_teach.grading.submissions import LATE, Submission
 
 RECORD = "record.json"
 # grades.csv is first because it may be locked, and then nothing has been moved yet.
@@ -28,7 +28,6 @@ class Entry:
     student: str
     lms_id: str
     file: str
-    late: bool
     passed_over: list[str]
     checksum: str
     graded: Graded | None = None
@@ -40,7 +39,12 @@ class Entry:
             checksum = hashlib.sha256(work.read()).hexdigest()
         except Exception:  # grading it will say why, and the others must still be graded
             checksum = ""
-        return cls(work.student, work.lms_id, work.file, work.late, [*work.passed_over], checksum)
+        return cls(work.student, work.lms_id, work.file, [*work.passed_over], checksum)
+
+    @property
+    def late(self) -> bool:
+        """Whether Canvas marked the file as late."""
+        return bool(LATE.search(self.file))
 
     @property
     def key(self) -> str:

@@ -37,11 +37,6 @@ class Submission:
     read: Callable[[], bytes]
     passed_over: tuple[str, ...] = ()  # their other notebooks
 
-    @property
-    def late(self) -> bool:
-        """Whether Canvas marked the file as late."""
-        return bool(LATE.search(self.file))
-
 
 def find_submissions(path: Path, notebook_name: str, ignore: Path) -> list[Submission]:
     """Return one submission a student, in order of name. `ignore` is the folder for results."""

@@ -28,7 +28,7 @@ def split(
 
     stratify: keep each class's share the same in every part, up to rounding.
     groups: a group name for each document, or "duplicates", or "near-duplicates". The default
-        is the corpus's own `groups`. None is divided, so shares are only as close as that allows.
+        is the corpus's own `groups`. No group is divided, so shares are only approximate.
 
     >>> train, test = split(Corpus(["text"] * 20, ["a"] * 18 + ["b"] * 2), (0.8, 0.2))
     >>> train.class_counts(), test.class_counts()
