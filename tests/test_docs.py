@@ -1,15 +1,12 @@
 """The code in the README and the manual runs, and every link leads somewhere."""
 
-import csv
 import re
-import shlex
-import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import nbformat
 import pytest
+
+from tests.manual import blocks, commands, lay_desk, run_page
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -20,50 +17,13 @@ NOTEBOOKS = [
 ]
 
 
-def blocks(page, language):
-    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"))
-
-
-def commands(page):
-    """Return the page's textclf commands, but for those that would download or serve."""
-    lines = "".join(blocks(page, "bash")).replace("\\\n", " ").splitlines()
-    words = [shlex.split(line.removeprefix("uv run "), comments=True) for line in lines]
-    ours = [each[1:] for each in words if each[:1] == ["textclf"] and each[1] != "fetch"]
-    return [each + ["--copy-only"] * (each[0] == "start") for each in ours]
-
-
-@pytest.fixture
-def desk(tmp_path, sms):
-    """A folder with the files that the manual speaks of."""
-    with (tmp_path / "tickets.csv").open("w", encoding="utf-8", newline="") as file:
-        rows = [
-            [n, text, label, "spam" if "£" in text else "ham"]
-            for n, (text, label) in enumerate(sms)
-        ]
-        csv.writer(file).writerows([["id", "text", "label", "predicted"], *rows])
-    shutil.copytree(ROOT / "solutions", tmp_path / "solutions")
-    shutil.copytree(ROOT / "docs/assignment", tmp_path / "assignment")
-    (tmp_path / "submissions").mkdir()
-    for student in ("student_a", "student_b"):
-        shutil.copy(
-            ROOT / "exercises/01_first_classifier.ipynb", tmp_path / f"submissions/{student}.ipynb"
-        )
-    return tmp_path
-
-
 @pytest.mark.parametrize(
     "page",
     [page for page in PAGES if blocks(page, "python") or commands(page)],
     ids=lambda p: p.name,
 )
-def test_code_and_commands_run(page, desk):
-    runs = [["-m", "textclf_teach", *arguments] for arguments in commands(page)]
-    (desk / "page.py").write_text("\n".join(blocks(page, "python")), encoding="utf-8")
-    for arguments in [*runs, ["page.py"]]:
-        done = subprocess.run(
-            [sys.executable, *arguments], cwd=desk, capture_output=True, check=False
-        )
-        assert done.returncode == 0, (arguments, done.stderr.decode(errors="replace"))
+def test_code_and_commands_run(page, tmp_path, sms):
+    run_page(page, lay_desk(tmp_path, sms, ROOT, ROOT / "docs/assignment"))
 
 
 def test_the_readmes_sample_of_feedback_is_real():

@@ -1,0 +1,48 @@
+"""Running the code and commands on a page of the manual."""
+
+import csv
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"))
+
+
+def commands(page):
+    """Return the page's textclf commands, but for those that would download or serve."""
+    lines = "".join(blocks(page, "bash")).replace("\\\n", " ").splitlines()
+    words = [shlex.split(line.removeprefix("uv run "), comments=True) for line in lines]
+    ours = [each[1:] for each in words if each[:1] == ["textclf"] and each[1] != "fetch"]
+    return [each + ["--copy-only"] * (each[0] == "start") for each in ours]
+
+
+def lay_desk(desk, sms, course, assignment):
+    """Return a folder with the files that the manual speaks of."""
+    (desk / "submissions").mkdir(parents=True)
+    with (desk / "tickets.csv").open("w", encoding="utf-8", newline="") as file:
+        rows = [
+            [n, text, label, "spam" if "£" in text else "ham"]
+            for n, (text, label) in enumerate(sms)
+        ]
+        csv.writer(file).writerows([["id", "text", "label", "predicted"], *rows])
+    shutil.copytree(course / "solutions", desk / "solutions")
+    shutil.copytree(assignment, desk / "assignment")
+    for student in ("student_a", "student_b"):
+        shutil.copy(
+            course / "exercises/01_first_classifier.ipynb", desk / f"submissions/{student}.ipynb"
+        )
+    return desk
+
+
+def run_page(page, desk):
+    runs = [["-m", "textclf_teach", *arguments] for arguments in commands(page)]
+    (desk / "page.py").write_text("\n".join(blocks(page, "python")), encoding="utf-8")
+    for arguments in [*runs, ["page.py"]]:
+        done = subprocess.run(
+            [sys.executable, *arguments], cwd=desk, capture_output=True, check=False
+        )
+        assert done.returncode == 0, (arguments, done.stderr.decode(errors="replace"))

@@ -1,0 +1,122 @@
+"""What was written against the release, commit fbcee71, or stored with it, still works.
+
+`surface.json` and `stored.zip` were made by that commit, and are never made again. The zip holds
+a learner's folder with exercise 01 solved, the manual, an assignment with its handout, four
+submissions and their results, and four pickled `Result`s with their scores.
+"""
+
+import json
+import os
+import pickle
+import pkgutil
+import subprocess
+import sys
+import zipfile
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+import textclf_teach as tc
+from tests.course.nbval import run_nbval
+from tests.manual import blocks, commands, lay_desk, run_page
+from tests.release import surface
+
+HERE = Path(__file__).parent
+ROOT = HERE.parents[1]
+PROMISED = json.loads((HERE / "surface.json").read_bytes())
+
+
+@pytest.fixture
+def stored(tmp_path):
+    zipfile.ZipFile(HERE / "stored.zip").extractall(tmp_path / "stored")
+    return tmp_path / "stored"
+
+
+def textclf(folder, *arguments):
+    command = [sys.executable, "-m", "textclf_teach", *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    return done.stdout + done.stderr
+
+
+def test_public_names_keep_their_arguments_and_gain_only_optional_ones():
+    today = surface.public_names()
+    for name, promised in PROMISED["names"].items():
+        assert [each for each in today[name] if each in promised] == promised, name
+        by_position = [each for each in promised if each[1].startswith("POSITIONAL")]
+        assert today[name][: len(by_position)] == by_position, name
+        assert not [new for new in today[name] if new not in promised and new[2] == "_empty"], name
+
+
+def test_commands_keep_their_arguments_and_flags():
+    today = surface.commands()
+    for name, promised in PROMISED["commands"].items():
+        flags = today[name]["flags"]
+        assert today[name]["arguments"] == promised["arguments"], name
+        assert {flag: flags.get(flag) for flag in promised["flags"]} == promised["flags"], name
+        assert not [new for new in flags.keys() - promised["flags"].keys() if flags[new][0]], name
+
+
+def test_every_module_path_still_imports():
+    for name in PROMISED["modules"]:
+        assert import_module(name).__doc__, name
+    for name in PROMISED["imports"]:
+        assert pkgutil.resolve_name(name), name
+
+
+@pytest.mark.parametrize("part", ["notebooks", "solutions"])
+def test_the_releases_notebooks_run_unchanged(stored, tmp_path, part):
+    """Those that are the same today are run by the course's own tests."""
+    notebooks = sorted((stored / "course" / part).glob("*.ipynb"))
+    changed = [p for p in notebooks if p.read_bytes() != (ROOT / part / p.name).read_bytes()]
+    environment = os.environ | {"TEXTCLF_EDITION": "practice", "HF_HUB_OFFLINE": "1"}
+    output = run_nbval(changed or notebooks[1:2], tmp_path, environment)
+    assert "FAILED" not in output, output
+
+
+def test_the_releases_manual_runs_unchanged(stored, tmp_path, sms):
+    pages = [p for p in sorted((stored / "manual").iterdir()) if blocks(p, "python") or commands(p)]
+    assert len(pages) >= 5
+    for page in pages:
+        desk = tmp_path / page.stem
+        run_page(page, lay_desk(desk, sms, stored / "course", stored / "assignment"))
+
+
+def test_a_learners_folder_is_updated_round_their_work_and_scored(stored):
+    solved = stored / "course/exercises/01_first_classifier.ipynb"
+    work = solved.read_bytes()
+    assert solved.name in textclf(stored, "start", "course", "--copy-only")
+    assert solved.read_bytes() == work
+    for lesson in (ROOT / "notebooks").glob("*.ipynb"):
+        assert (stored / "course/notebooks" / lesson.name).read_bytes() == lesson.read_bytes()
+    assert "7 / 7" in textclf(stored, "check", str(solved))
+
+
+def test_a_handout_still_checks_answers(stored):
+    (stored / "handout/homework.ipynb").write_bytes(
+        (stored / "assignment/homework.ipynb").read_bytes()
+    )
+    assert "up to 10 / 10" in textclf(stored, "check", "handout")
+
+
+@pytest.mark.parametrize("options", [["--resume"], []])
+def test_a_results_folder_carries_on_with_the_same_grades(stored, options):
+    before = (stored / "results/grades.csv").read_bytes()
+    arguments = ["assignment/homework.ipynb", "submissions", "--out", "results", *options]
+    assert ("Keeping 3 results" in textclf(stored, "grade", *arguments)) == bool(options)
+    assert (stored / "results/grades.csv").read_bytes() == before
+
+
+@pytest.mark.filterwarnings("ignore:.*(no known word|too small)")
+def test_pickled_results_open_predict_and_show_themselves(stored):
+    scores = json.loads((stored / "results.json").read_bytes())
+    for name, result in pickle.loads((stored / "results.pickle").read_bytes()).items():
+        assert result.test.f1(average="macro") == pytest.approx(scores[name]["macro_f1"])
+        assert [c.macro_f1 for c in result.candidates] == pytest.approx(scores[name]["dev"])
+        assert result.predict(result.parts["test"].texts) == result.predicted
+        assert "macro average" in repr(result)
+        assert "<table>" in result.test._repr_html_()
+        assert tc.bootstrap_interval(result.test, resamples=20).estimate == pytest.approx(
+            scores[name]["macro_f1"]
+        )
