@@ -19,8 +19,8 @@ from pathlib import Path
 from IPython.core.interactiveshell import InteractiveShell
 from measure import print_header, print_row, seconds
 
-from textclf_teach.grading.notebooks import code_cells, read_assignment
-from textclf_teach.grading.release import CHECK_CALL
+from textclf_teach.grading.release.handout import CHECK_CALL
+from textclf_teach.grading.release.notebooks import code_cells, read_assignment
 
 ROOT = Path(__file__).resolve().parent.parent
 SOLUTION = ROOT / "docs/assignment/homework.ipynb"

@@ -15,7 +15,9 @@ SETUP = """
 import ipywidgets as w
 import numpy as np
 import textclf_teach as tc
-from textclf_teach import examples, plots, widgets
+from textclf_teach import examples
+from textclf_teach import plots
+from textclf_teach import widgets
 
 small = examples.intent_router
 large = tc.ConfusionMatrix(np.arange(64).reshape(8, 8), list("abcdefgh"), rows="actual")

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 import textclf_teach as tc
-from textclf_teach.data import download
+from textclf_teach.data.named import download
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

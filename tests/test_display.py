@@ -5,7 +5,7 @@ import pytest
 from rich.cells import cell_len
 
 import textclf_teach as tc
-from textclf_teach import display
+from textclf_teach.base import display, progress, wording
 from textclf_teach.data.corpus import Source
 
 OUR_TAGS = {"div", "style", "p", "b", "span", "table", "thead", "tbody", "tr", "th", "td"}
@@ -59,8 +59,8 @@ def test_control_characters_never_reach_the_reader(control):
 
 
 def test_progress_lines_are_safe_too(monkeypatch, capsys):
-    monkeypatch.setattr(display, "QUIET_SECONDS", 0)
-    assert list(display.with_progress(["\x1b[2J"], "Step", True)) == ["\x1b[2J"]
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    assert list(progress.with_progress(["\x1b[2J"], "Step", True)) == ["\x1b[2J"]
     assert "".join(capsys.readouterr()) == "Step 1 of 1: \\x1b[2J\n"
 
 
@@ -76,7 +76,7 @@ def test_a_numeric_label_is_a_name():
 
 
 def test_no_minus_zero():
-    assert display.shown(-1e-9) == "0.000"
+    assert wording.shown(-1e-9) == "0.000"
 
 
 def test_results_that_hold_no_labels_show_their_numbers():

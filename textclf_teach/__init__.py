@@ -6,10 +6,10 @@ Public names are in `__all__`, here and in `plots`, `widgets`, `grading` and `co
 from importlib import import_module
 from types import ModuleType
 
-from textclf_teach import examples
+from textclf_teach import examples, moved
 from textclf_teach.data.corpus import Corpus
-from textclf_teach.data.named import load
-from textclf_teach.data.reader import read_corpus
+from textclf_teach.data.named.editions import load
+from textclf_teach.data.reader.reading import read_corpus
 from textclf_teach.features.bag_of_words import BagOfWords
 from textclf_teach.features.encoder import SentenceEncoder
 from textclf_teach.features.joined import Joined
@@ -36,10 +36,10 @@ from textclf_teach.models.naive_bayes import BernoulliNaiveBayes, NaiveBayes
 from textclf_teach.models.one_vs_rest import OneVsRest
 from textclf_teach.models.svm import LinearSVM
 from textclf_teach.pipeline import train_and_evaluate
+from textclf_teach.selection.cross_validation import cross_validate
 from textclf_teach.splitting.audit import audit
 from textclf_teach.splitting.sealed import SealedTestSet
 from textclf_teach.splitting.splits import k_fold, leave_one_out, split
-from textclf_teach.validation import cross_validate
 
 __all__ = [
     "LSA",
@@ -86,6 +86,6 @@ __all__ = [
 
 def __getattr__(name: str) -> ModuleType:
     """Import `plots` and `widgets` on first use, because their libraries are slow to load."""
-    if name in ("plots", "widgets"):
+    if name in ("plots", "widgets", *moved.MOVED):
         return import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

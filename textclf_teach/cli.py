@@ -1,11 +1,9 @@
-"""The `textclf` command. Each command imports what it needs when it runs, so that help is quick."""
+"""The arguments and exit codes of `textclf`. Commands are imported late, so that help is quick."""
 
 import io
-import json
 import os
 import signal
 import sys
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,9 +12,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from textclf_teach.course.folder import DEFAULT_FOLDER, copy_course
-from textclf_teach.data import download
-from textclf_teach.display import counted, listed, shown
+from textclf_teach.commands.terminal import say
+from textclf_teach.course.folder import DEFAULT_FOLDER
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -30,11 +27,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows pipe cannot hold every character
             stream.reconfigure(errors="backslashreplace")
-
-
-def say(message: str) -> None:
-    """Tell the user something that is not part of the command's result."""
-    print("\n".join(map(shown, message.split("\n"))), file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -63,35 +55,18 @@ def start(
     port: Annotated[int, Option(min=1, max=65535, help="The first port to try.")] = 8888,
 ) -> None:
     """Copy the course to a folder, fetch the corpora and open JupyterLab."""
-    from textclf_teach.course.lab import open_lab
+    from textclf_teach.commands.start import start
 
-    copied = copy_course(folder, with_solutions)
-    say(f"The course is in {folder}: {counted(len(copied.written), 'notebook')} copied.")
-    if copied.kept:
-        say(f"Left as you changed them: {listed(copied.kept)}.")
-    if copy_only:
-        return
-    if not offline:
-        try:
-            fetch_all()
-        except OSError as error:
-            say(f"{error}\nGoing on with the practice editions. Try `textclf fetch` later.")
-    open_lab(folder, port, browser=not no_browser)
+    start(folder, with_solutions, copy_only, offline, port, browser=not no_browser)
 
 
 @app.command("fetch")
 @plain_errors()
 def fetch_command() -> None:
     """Download and verify the real corpora (7 MB)."""
+    from textclf_teach.commands.fetch import fetch_all
+
     fetch_all()
-
-
-def fetch_all() -> None:
-    """Fetch whatever is missing, and say where it went."""
-    files = download.remote_files()
-    if fetched := download.fetch(files):
-        say(f"Downloaded {counted(len(fetched), 'file')} to {download.cache_folder()}.")
-    say(f"The real corpora are ready: {counted(len(files), 'file')} verified.")
 
 
 @app.command()
@@ -101,18 +76,9 @@ def check(
     timeout: Timeout = 30,
 ) -> None:
     """Score your exercise notebooks and show your progress."""
-    from textclf_teach.course.progress import SIGNS, find_exercises, progress_table
-    from textclf_teach.grading.batch import graded_in_parallel, with_bar
-    from textclf_teach.grading.kernel import Limits
+    from textclf_teach.commands.check import check
 
-    exercises = find_exercises(path)
-    results = graded_in_parallel(exercises.items(), Limits(timeout), None, WORKERS)
-    grades = dict(with_bar(results, len(exercises)))
-    if len(grades) == 1:
-        [graded] = grades.values()
-        lines = [f"{SIGNS[v.status]} {name}: {v.feedback}" for name, v in graded.verdicts.items()]
-        print(*map(shown, "\n".join([*lines, *graded.notes, ""]).split("\n")), sep="\n")
-    print(progress_table(exercises, grades))
+    check(path, timeout, WORKERS)
 
 
 @app.command()
@@ -136,38 +102,20 @@ def evaluate(
     seed: Annotated[int, Option(min=0, help="Decides the split.")] = 0,
 ) -> None:
     """Train and judge a classifier on your own file."""
-    from textclf_teach.data.reader import read
-    from textclf_teach.evaluation import findings, report, run
+    from textclf_teach.commands.evaluate import evaluate
 
-    if html is not None and (html.suffix.lower() not in (".html", ".htm") or html.is_dir()):
-        raise ValueError(f"--html needs the name of a page, such as report.html, not {html}.")
-    if html is not None and html.resolve() == file.resolve():
-        raise ValueError(f"--html would overwrite {file}. Name another page.")
-    if groups is not None and predicted is not None:
-        raise ValueError("--groups shapes the split, and with --predicted nothing is split.")
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", UserWarning)
-        options = {"multilabel": multilabel, "sheet": sheet, "header": header, "encoding": encoding}
-        reading = read(file, text, label, predicted, groups=groups, **options)  # type: ignore[arg-type]
-        try:
-            evaluation = run.evaluate(reading, seed, say)
-        except ValueError as error:  # the cause is often in how the file was read
-            raise ValueError(" ".join([str(error), *reading.notices])) from None
-        found = findings.findings_of(evaluation, seed)
-    found.warnings.extend(
-        dict.fromkeys(str(w.message) for w in caught if w.category is UserWarning)
+    options = {"multilabel": multilabel, "sheet": sheet, "header": header, "encoding": encoding}
+    evaluate(
+        file,
+        html,
+        as_json,
+        seed,
+        text=text,
+        label=label,
+        predicted=predicted,
+        groups=groups,
+        **options,
     )
-    try:
-        if html is not None:
-            html.parent.mkdir(parents=True, exist_ok=True)
-            html.write_text(report.as_html(evaluation, found), encoding="utf-8")
-    finally:  # a page that cannot be written should not cost the user the report
-        if as_json:
-            print(json.dumps(findings.as_json(evaluation, found), indent=2), flush=True)
-        else:
-            print(report.as_text(evaluation, found), flush=True)
-    if html is not None:
-        say(f"Wrote {html}.")
 
 
 @app.command()
@@ -181,31 +129,14 @@ def release(
     gradescope: Annotated[bool, Option("--gradescope", help="Build autograder zips.")] = False,
 ) -> None:
     """Make the students' notebooks from solution notebooks."""
-    from textclf_teach.grading import release as releasing
-    from textclf_teach.grading.batch import check_solution
-    from textclf_teach.grading.gradescope import build_autograder
-    from textclf_teach.grading.kernel import Limits
+    from textclf_teach.commands import release
 
+    if gradescope and check:
+        raise ValueError("--check looks at notebooks, so it cannot go with --gradescope.")
     if gradescope:
-        if check:
-            raise ValueError("--check looks at notebooks, so it cannot go with --gradescope.")
-        for assignment in releasing.assignments_in(solutions):
-            zipped = build_autograder(assignment, out or Path("autograders"))
-            print(f"Wrote {zipped}. It holds the solutions: upload it, and do not hand it out.")
-        return
-    out = out or Path("exercises")
-    stale = releasing.release(solutions, out, check_only=True)
-    if stale and not check:
-        for each in releasing.assignments_in(solutions):  # find a fault before the class does
-            if any(out / name in stale for name in [each.path.name, each.reference]):
-                check_solution(each, Limits(), seed=0)
-        releasing.release(solutions, out)
-    for path in stale:
-        print(f"{path} is out of date." if check else f"Wrote {path}.")
-    if check and stale:
+        release.build_autograders(solutions, out or Path("autograders"))
+    elif release.release(solutions, out or Path("exercises"), check) and check:
         raise typer.Exit(1)
-    if not stale:
-        print("Everything is up to date.")
 
 
 @app.command()
@@ -225,23 +156,22 @@ def grade(
     column: Annotated[str | None, Option(help="The export's column for these grades.")] = None,
 ) -> None:
     """Grade a class. Submissions run with your own rights: use a container or a spare account."""
-    from textclf_teach.grading import batch, reports
-    from textclf_teach.grading.gradebook import read_gradebook
-    from textclf_teach.grading.kernel import Limits
-    from textclf_teach.grading.notebooks import read_assignment
-    from textclf_teach.grading.submissions import find_submissions
+    from textclf_teach.commands.grade import grade
+    from textclf_teach.grading.running.kernel import Limits
 
-    task, book = read_assignment(assignment), gradebook and read_gradebook(gradebook, column)
-    handed_in = find_submissions(submissions, assignment.name, ignore=out)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that kernels are cleaned up
     try:
-        limits = Limits(timeout, memory)
-        entries = batch.grade_class(task, handed_in, out, limits, seed, jobs, resume, say)
+        grade(
+            assignment,
+            submissions,
+            out,
+            Limits(timeout, memory),
+            seed,
+            jobs,
+            resume,
+            gradebook,
+            column,
+        )
     except KeyboardInterrupt:
         say(f"Interrupted. The finished grades are in {out}. Carry on with --resume.")
         raise typer.Exit(130) from None
-    print(*reports.class_summary(task, entries), sep="\n\n", flush=True)
-    if book and (notes := book.write(entries, task.max_score, out / "upload.csv")):
-        say("\n".join(["\nBefore you import upload.csv:", *notes]))
-    tables = "grades.csv, submissions.csv, " + "upload.csv, " * bool(book)
-    say(f"\nWrote {tables}summary.html and feedback/ in {out}.")

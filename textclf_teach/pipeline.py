@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
-from textclf_teach import inputs
+from textclf_teach.base import inputs
+from textclf_teach.base.progress import with_progress
 from textclf_teach.data.corpus import Corpus, check_corpus
-from textclf_teach.display import with_progress
 from textclf_teach.metrics.multilabel import confusion_of
-from textclf_teach.result import Result
+from textclf_teach.selection.candidates import Grid, best_of, candidates_from, fresh
+from textclf_teach.selection.cross_validation import cross_validate
+from textclf_teach.selection.result import Result
 from textclf_teach.splitting.grouped import Groups, group_numbers
 from textclf_teach.splitting.splits import split
-from textclf_teach.validation import Grid, best_of, candidates_from, cross_validate, fresh
 
 
 def train_and_evaluate(

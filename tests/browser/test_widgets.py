@@ -15,7 +15,9 @@ SETUP = f"""
 import numpy as np
 import textclf_teach as tc
 from IPython.display import HTML
-from textclf_teach import examples, plots, widgets
+from textclf_teach import examples
+from textclf_teach import plots
+from textclf_teach import widgets
 sms = tc.load("sms", edition="practice")
 result = tc.train_and_evaluate(sms, tc.TfIdf(), tc.NaiveBayes)
 test = result.parts["test"]

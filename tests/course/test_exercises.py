@@ -8,11 +8,11 @@ import pytest
 
 from tests.course.nbval import failed_cells
 from textclf_teach.course.folder import course_files
-from textclf_teach.grading.answers import results_of
-from textclf_teach.grading.kernel import Limits
-from textclf_teach.grading.marking import NOT_ATTEMPTED, RIGHT, WRONG, mark
-from textclf_teach.grading.release import assignments_in, nbgrader_metadata, release
-from textclf_teach.grading.runner import grade_notebook
+from textclf_teach.grading.diagnosis.marking import NOT_ATTEMPTED, RIGHT, WRONG, mark
+from textclf_teach.grading.questions.answers import results_of
+from textclf_teach.grading.release.handout import assignments_in, nbgrader_metadata, release
+from textclf_teach.grading.running.kernel import Limits
+from textclf_teach.grading.running.runner import grade_notebook
 
 ROOT = course_files()
 ASSIGNMENTS = assignments_in(ROOT / "solutions")

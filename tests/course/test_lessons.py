@@ -23,7 +23,7 @@ warnings.simplefilter("error", UserWarning)
 warnings.simplefilter("error", RuntimeWarning)
 """
 BARE = """
-from textclf_teach.data import download
+from textclf_teach.data.named import download
 download.copies = lambda file: []
 sys.modules.update(sklearn=None, onnxruntime=None)
 """

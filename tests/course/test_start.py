@@ -10,9 +10,9 @@ from typer.testing import CliRunner
 
 from tests.browser.lab import served
 from textclf_teach.cli import app
+from textclf_teach.commands.start.lab import FIRST_LESSON
 from textclf_teach.course import folder as course_folder
 from textclf_teach.course.folder import RECORD, copy_course
-from textclf_teach.course.lab import FIRST_LESSON
 
 LESSON, EXERCISE, SOLUTION = (f"{part}/a.ipynb" for part in ("notebooks", "exercises", "solutions"))
 

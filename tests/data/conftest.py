@@ -1,6 +1,6 @@
 import pytest
 
-from textclf_teach.data import download
+from textclf_teach.data.named import download
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 
 import textclf_teach as tc
 from textclf_teach.cli import app
-from textclf_teach.course import lab
-from textclf_teach.data import download
+from textclf_teach.commands.start import lab
+from textclf_teach.data.named import download
 
 CONTENT = b"ham\tsee you at six\nspam\twin a kettle\n" * 5000
 

@@ -10,8 +10,8 @@ import pytest
 
 import textclf_teach as tc
 from tests.data.tickets import HEADER, ROWS, TICKETS, saved
-from textclf_teach.data import spreadsheet
-from textclf_teach.data.reader import read
+from textclf_teach.data.reader import spreadsheet
+from textclf_teach.data.reader.reading import read
 
 FRAME = pd.DataFrame(ROWS, columns=HEADER)
 RECORDS = FRAME.to_dict("records")

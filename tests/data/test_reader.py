@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import textclf_teach as tc
 from tests.data.tickets import HEADER, ROWS, TICKETS, as_csv, saved
-from textclf_teach.data import sources
-from textclf_teach.data.reader import read
+from textclf_teach.data.reader import sources
+from textclf_teach.data.reader.reading import read
 
 CLEAN, BODY = as_csv([HEADER, *ROWS]), as_csv(ROWS)
 NUMBERED = [(n, *row) for n, row in enumerate(ROWS)]

@@ -11,8 +11,8 @@ from typer.testing import CliRunner
 import textclf_teach as tc
 from tests.data.tickets import HEADER, ROWS, as_csv, saved
 from textclf_teach.cli import app
-from textclf_teach.data.reader import read
-from textclf_teach.evaluation import run
+from textclf_teach.commands.evaluate import run
+from textclf_teach.data.reader.reading import read
 from textclf_teach.splitting.duplicates import canonical
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from textclf_teach.grading.notebooks import read_assignment
+from textclf_teach.grading.release.notebooks import read_assignment
 
 FOLDER = Path(__file__).parents[2] / "docs" / "assignment"
 SOLUTION = FOLDER / "homework.ipynb"

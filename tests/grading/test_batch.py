@@ -21,14 +21,15 @@ from tests.grading.homework import (
     textclf,
 )
 from tests.grading.test_gradebook import CANVAS
-from textclf_teach.grading import batch, reports
-from textclf_teach.grading.answers import results_of
-from textclf_teach.grading.kernel import Limits
-from textclf_teach.grading.marking import WRONG, Verdict
-from textclf_teach.grading.notebooks import read_assignment
-from textclf_teach.grading.release import release
-from textclf_teach.grading.results_folder import Entry
-from textclf_teach.grading.runner import Graded
+from textclf_teach.grading.diagnosis.marking import WRONG, Verdict
+from textclf_teach.grading.questions.answers import results_of
+from textclf_teach.grading.release.handout import release
+from textclf_teach.grading.release.notebooks import read_assignment
+from textclf_teach.grading.results import reports
+from textclf_teach.grading.results.folder import Entry
+from textclf_teach.grading.running import batch
+from textclf_teach.grading.running.kernel import Limits
+from textclf_teach.grading.running.runner import Graded
 
 # Its score depends on the hidden inputs, and on a random number that it does not seed.
 LUCKY = """

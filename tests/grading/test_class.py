@@ -21,9 +21,9 @@ from tests.grading.homework import (
     still_running,
     textclf,
 )
-from textclf_teach.grading.answers import results_of
-from textclf_teach.grading.plain import decode
-from textclf_teach.grading.release import release
+from textclf_teach.grading.questions.answers import results_of
+from textclf_teach.grading.questions.plain import decode
+from textclf_teach.grading.release.handout import release
 
 SEED, SECRET = 7, "swordfish-4417"
 MARKUP = "<script>alert(1)</script>"

@@ -3,10 +3,10 @@ import re
 import pytest
 
 from tests.grading.homework import read_csv, save
-from textclf_teach.grading.gradebook import read_gradebook
-from textclf_teach.grading.marking import WRONG, Verdict
-from textclf_teach.grading.results_folder import Entry
-from textclf_teach.grading.runner import Graded
+from textclf_teach.grading.diagnosis.marking import WRONG, Verdict
+from textclf_teach.grading.lms.gradebook import read_gradebook
+from textclf_teach.grading.results.folder import Entry
+from textclf_teach.grading.running.runner import Graded
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Homework (501),Quiz 1 (502),Current Score

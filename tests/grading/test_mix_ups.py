@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 
 from tests.grading.homework import ASSIGNMENT, notebook
+from textclf_teach.commands.grade import grade_class
 from textclf_teach.course.folder import course_files
-from textclf_teach.grading import batch
-from textclf_teach.grading.gradescope import build_autograder
-from textclf_teach.grading.kernel import Limits
-from textclf_teach.grading.notebooks import code_cells, parse_notebook, read_assignment
-from textclf_teach.grading.runner import grade_notebook, is_another_notebook
-from textclf_teach.grading.submissions import find_submissions
+from textclf_teach.grading.lms.gradescope import build_autograder
+from textclf_teach.grading.lms.submissions import find_submissions
+from textclf_teach.grading.release.notebooks import code_cells, parse_notebook, read_assignment
+from textclf_teach.grading.running.kernel import Limits
+from textclf_teach.grading.running.runner import grade_notebook, is_another_notebook
 
 NAME = "01_first_classifier.ipynb"
 
@@ -79,5 +79,5 @@ def test_grades_survive_a_spreadsheet_locking_the_file(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "replace", locked_once_it_exists)
     solution = course_files() / "solutions" / NAME
     submissions = find_submissions(solution, NAME, tmp_path)
-    batch.grade_class(read_assignment(solution), submissions, tmp_path, Limits(120), 0, 1)
+    grade_class(read_assignment(solution), submissions, tmp_path, Limits(120), 0, 1)
     assert ",graded,7,7," in (tmp_path / "grades-latest.csv").read_text(encoding="utf-8")

@@ -22,8 +22,8 @@ from tests.grading.homework import (
     save,
     textclf,
 )
-from textclf_teach.grading.gradescope import run_autograder
-from textclf_teach.grading.release import release
+from textclf_teach.grading.lms.gradescope import run_autograder
+from textclf_teach.grading.release.handout import release
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from tests.grading.homework import RECALLS, SOLUTION, notebook, save, textclf
-from textclf_teach.course.progress import find_exercises
-from textclf_teach.grading.release import release
+from textclf_teach.commands.check import find_exercises
+from textclf_teach.grading.release.handout import release
 
 
 def test_a_folder_shows_progress_and_what_is_next(tmp_path):

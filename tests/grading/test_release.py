@@ -7,9 +7,9 @@ import pytest
 
 from tests.grading.homework import FOLDER, QUESTIONS, RECALLS, SOLUTION, notebook, save, textclf
 from textclf_teach.grading import load_checks
-from textclf_teach.grading.checks import CheckFailed
-from textclf_teach.grading.notebooks import code_cells, parse_notebook, read_assignment
-from textclf_teach.grading.release import release, without_answers
+from textclf_teach.grading.diagnosis.checks import CheckFailed
+from textclf_teach.grading.release.handout import release, without_answers
+from textclf_teach.grading.release.notebooks import code_cells, parse_notebook, read_assignment
 
 FORMAT_1 = Path(__file__).parent / "format_1"  # frozen: students hold such files, so never redo it
 

@@ -15,7 +15,7 @@ from tests.grading.homework import (
     save,
     textclf,
 )
-from textclf_teach.grading.results_folder import kept_seed
+from textclf_teach.grading.results.folder import kept_seed
 
 
 @pytest.fixture(scope="module")

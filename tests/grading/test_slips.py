@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from textclf_teach.grading import Question
-from textclf_teach.grading.answers import results_of
-from textclf_teach.grading.marking import mark
+from textclf_teach.grading.diagnosis.marking import mark
+from textclf_teach.grading.questions.answers import results_of
 
 SHARE = Question(
     "share",

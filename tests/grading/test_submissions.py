@@ -3,8 +3,8 @@ import zipfile
 import pytest
 
 from tests.grading.homework import save
-from textclf_teach.grading import submissions
-from textclf_teach.grading.submissions import find_submissions
+from textclf_teach.grading.lms import submissions
+from textclf_teach.grading.lms.submissions import find_submissions
 
 # Each file's owner and their id, or None for a file that must not be the one that is graded.
 LAYOUTS = {

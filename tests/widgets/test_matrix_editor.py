@@ -7,7 +7,7 @@ import pytest
 import textclf_teach as tc
 from tests.widgets.driving import click, control, figures, parts, put, text
 from textclf_teach import examples
-from textclf_teach.display import OUTCOME_COLOURS
+from textclf_teach.base.display import OUTCOME_COLOURS
 from textclf_teach.widgets import MatrixEditor
 from textclf_teach.widgets.challenges import CHALLENGES
 

@@ -5,7 +5,7 @@ import pytest
 
 import textclf_teach as tc
 from tests.widgets.driving import click, control, figures, put, text
-from textclf_teach.display import excerpt
+from textclf_teach.base.wording import excerpt
 from textclf_teach.leaks import LEAKS
 from textclf_teach.widgets import Leakage, Mistakes, Splits, TextToPrediction
 

@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from textclf_teach.files import write_whole
+from textclf_teach.base.files import write_whole
 
 DEFAULT_FOLDER = Path("textclf-course")
 RECORD = ".textclf-course.json"  # the checksum of each file as it was last copied

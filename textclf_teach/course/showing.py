@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from textclf_teach.display import Table
+from textclf_teach.base.display import Table
 
 DOCTEST = re.compile(r'\n\n *>>> .*?(?=""")', re.DOTALL)
 

@@ -7,18 +7,11 @@ from typing import NamedTuple, overload
 
 import numpy as np
 
-from textclf_teach import inputs
-from textclf_teach.display import (
-    Block,
-    Displayable,
-    Number,
-    Table,
-    counted,
-    excerpt,
-    listed,
-    shown_label,
-)
-from textclf_teach.inputs import Label
+from textclf_teach.base import checks, inputs
+from textclf_teach.base.display import Block, Displayable, Number, Table
+from textclf_teach.base.labels import sorted_labels, warn_of_look_alikes
+from textclf_teach.base.types import Label
+from textclf_teach.base.wording import counted, excerpt, listed, shown_label
 
 PART_NAMES = ("train", "dev", "test")
 MOST_CLASSES_SHOWN = 15
@@ -74,7 +67,7 @@ class Corpus(Displayable):
     ) -> None:
         self.texts = inputs.as_texts(texts)
         labels = inputs.as_list(labels, "labels")
-        inputs.check_same_length(texts=self.texts, labels=labels)
+        checks.check_same_length(texts=self.texts, labels=labels)
         self.multilabel = inputs.is_multilabel(labels)
         as_labels = inputs.as_label_sets if self.multilabel else inputs.as_labels
         self.labels: list[Label] = as_labels(labels)
@@ -83,8 +76,8 @@ class Corpus(Displayable):
         self._parts = None if parts is None else _as_parts(parts, self.texts)
         self.groups = None if groups is None else inputs.as_labels(groups, "groups")
         if self.groups is not None:
-            inputs.check_same_length(texts=self.texts, groups=self.groups)
-        inputs.warn_of_look_alikes(self.classes)
+            checks.check_same_length(texts=self.texts, groups=self.groups)
+        warn_of_look_alikes(self.classes)
 
     @property
     def classes(self) -> list[Label]:
@@ -97,7 +90,7 @@ class Corpus(Displayable):
             counts = Counter(label for labels in self.labels for label in labels)
         else:
             counts = Counter(self.labels)
-        return {label: counts[label] for label in inputs.sorted_labels(counts)}
+        return {label: counts[label] for label in sorted_labels(counts)}
 
     @property
     def official_split(self) -> "tuple[Corpus, ...] | None":
@@ -138,10 +131,10 @@ class Corpus(Displayable):
 
     def sample(self, n: int = 5, *, label: Label = None, seed: int = 0) -> Table:
         """Return a table of `n` documents drawn at random, from one class if it is named."""
-        inputs.check_whole("n", n, 1)
+        checks.check_whole("n", n, 1)
         documents = list(self)
         if label is not None:
-            inputs.check_choice("label", label, self.classes)
+            checks.check_choice("label", label, self.classes)
             documents = [
                 document
                 for document in documents
@@ -182,7 +175,7 @@ def check_corpus(corpus: object) -> None:
 
 def _as_parts(parts: Iterable[str], texts: list[str]) -> list[str]:
     parts = inputs.as_list(parts, "parts")
-    inputs.check_same_length(texts=texts, parts=parts)
+    checks.check_same_length(texts=texts, parts=parts)
     if set(parts) != set(PART_NAMES):
         raise ValueError(
             f"parts must use each of {listed(PART_NAMES)} and nothing else, "

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
-from textclf_teach import inputs
+from textclf_teach.base import checks, inputs
+from textclf_teach.base.types import Ints
 from textclf_teach.features.base import Features, Labels
 from textclf_teach.features.tokens import character_ngrams, normalize, tokenize, word_ngrams
-from textclf_teach.inputs import Ints
 
 UNKNOWN = -1
 
@@ -109,7 +109,7 @@ class BagOfWords(Features):
 
     def transform(self, texts: Iterable[str]) -> csr_array:
         """Return the texts' counts. Terms outside the vocabulary are dropped."""
-        inputs.check_fitted(self, "vocabulary_")
+        checks.check_fitted(self, "vocabulary_")
         columns: list[int] = []
         row_ends = []
         for text in inputs.as_texts(texts):
@@ -145,12 +145,12 @@ class BagOfWords(Features):
         )
 
     def _check_settings(self) -> None:
-        inputs.check_choice("unit", self.unit, ("word", "character"))
+        checks.check_choice("unit", self.unit, ("word", "character"))
         if not callable(self.tokenizer) or isinstance(self.tokenizer("a text"), str):
             raise ValueError("tokenizer must be a function that returns a list, like str.split.")
         if np.shape(self.ngrams) != (2,):
             raise ValueError(f"ngrams is {self.ngrams!r}, but must be a pair such as (1, 2).")
-        inputs.check_whole("The shortest of ngrams", self.ngrams[0], 1)
-        inputs.check_whole("The longest of ngrams", self.ngrams[1], self.ngrams[0])
+        checks.check_whole("The shortest of ngrams", self.ngrams[0], 1)
+        checks.check_whole("The longest of ngrams", self.ngrams[1], self.ngrams[0])
         for name, limit in [("min_df", self.min_df), ("max_df", self.max_df)]:
-            inputs.check_number(name, limit, 0, 1 if isinstance(limit, float) else np.inf)
+            checks.check_number(name, limit, 0, 1 if isinstance(limit, float) else np.inf)

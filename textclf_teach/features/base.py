@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, Self
 
-from textclf_teach.estimator import Estimator
-from textclf_teach.inputs import Label, Matrix
+from textclf_teach.base.estimator import Estimator
+from textclf_teach.base.types import Label, Matrix
 
 Labels = Iterable[Label] | None
 

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from textclf_teach import inputs
+from textclf_teach.base import checks, inputs
+from textclf_teach.base.types import Floats, Ints
 from textclf_teach.features.base import Features, Labels
-from textclf_teach.inputs import Floats, Ints
 
 MAX_TOKENS = 256
 BATCH_SIZE = 32
@@ -42,7 +42,7 @@ class SentenceEncoder(Features):
 
     def transform(self, texts: Iterable[str]) -> Floats:
         """Return the texts' vectors, in shape (texts, dimensions)."""
-        inputs.check_fitted(self, "feature_names_")
+        checks.check_fitted(self, "feature_names_")
         texts = inputs.as_texts(texts)
         vectors = np.empty((len(texts), len(self.feature_names_)))
         by_length = np.argsort([len(text) for text in texts])  # similar lengths need less padding

@@ -5,7 +5,7 @@ from typing import Any
 
 from scipy.sparse import csr_array, hstack
 
-from textclf_teach import inputs
+from textclf_teach.base import checks, inputs
 from textclf_teach.features.base import Features, Labels, check_extractor, feature_names
 
 
@@ -38,7 +38,7 @@ class Joined(Features):
 
     def transform(self, texts: Iterable[str]) -> csr_array:
         """Return every part's columns for the texts."""
-        inputs.check_fitted(self, "feature_names_")
+        checks.check_fitted(self, "feature_names_")
         texts = inputs.as_texts(texts)
         blocks = [csr_array(part.transform(texts)) for part in self.parts.values()]
         return hstack(blocks, format="csr")

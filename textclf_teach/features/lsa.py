@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from textclf_teach import inputs
+from textclf_teach.base import checks, inputs
+from textclf_teach.base.types import Floats, Matrix
 from textclf_teach.features.base import Features, Labels, check_extractor, feature_names
-from textclf_teach.inputs import Floats, Matrix
 
 SPARE_DIRECTIONS = 10
 ROUNDS = 7
@@ -45,7 +45,7 @@ class LSA(Features):
     def fit_transform(self, texts: Iterable[str], labels: Labels = None) -> Floats:
         """Fit the inner features, find the directions and return the texts' coordinates."""
         check_extractor(self.features)
-        inputs.check_whole("dimensions", self.dimensions, 1)
+        checks.check_whole("dimensions", self.dimensions, 1)
         X = self.features.fit_transform(texts, labels)
         if self.dimensions > min(X.shape):
             raise ValueError(
@@ -63,5 +63,5 @@ class LSA(Features):
 
     def transform(self, texts: Iterable[str]) -> Floats:
         """Return the texts' coordinates, in shape (texts, dimensions)."""
-        inputs.check_fitted(self, "components_")
+        checks.check_fitted(self, "components_")
         return np.asarray(self.features.transform(texts) @ self.components_.T)

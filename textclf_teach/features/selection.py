@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from textclf_teach import inputs
+from textclf_teach.base import checks, inputs
+from textclf_teach.base.labels import class_numbers
+from textclf_teach.base.types import Floats, Ints, Matrix
 from textclf_teach.features.base import Features, Labels, check_extractor, feature_names
-from textclf_teach.inputs import Floats, Ints, Matrix
 
 
 def chi_square(X: csr_array, y: Ints) -> Floats:
@@ -40,17 +41,17 @@ class ChiSquareSelection(Features):
     def fit_transform(self, texts: Iterable[str], labels: Labels = None) -> Matrix:
         """Fit the inner features, choose the columns and return them, best first."""
         check_extractor(self.features)
-        inputs.check_whole("k", self.k, 1)
+        checks.check_whole("k", self.k, 1)
         if labels is None:
             raise TypeError("Chi-square needs the labels: call fit(train.texts, train.labels).")
         if inputs.is_multilabel(labels := inputs.as_list(labels, "labels")):
             raise TypeError("Chi-square needs one label a document. Use min_df= to drop terms.")
         texts, labels = inputs.as_texts(texts), inputs.as_labels(labels)
-        inputs.check_same_length(texts=texts, labels=labels)
+        checks.check_same_length(texts=texts, labels=labels)
         X = csr_array(self.features.fit_transform(texts, labels))
         if X.min() < 0:
             raise ValueError(f"Chi-square needs counts, but {self.features} gives negative values.")
-        scores = chi_square(X, inputs.class_numbers(labels)[1])
+        scores = chi_square(X, class_numbers(labels)[1])
         self.columns_ = np.argsort(-scores, kind="stable")[: self.k].astype(np.int32)
         self.scores_ = scores[self.columns_]
         names = feature_names(self.features)
@@ -59,5 +60,5 @@ class ChiSquareSelection(Features):
 
     def transform(self, texts: Iterable[str]) -> Matrix:
         """Return the chosen columns for the texts."""
-        inputs.check_fitted(self, "columns_")
+        checks.check_fitted(self, "columns_")
         return csr_array(self.features.transform(texts))[:, self.columns_]

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import regex
 
-from textclf_teach import inputs
+from textclf_teach.base import checks, inputs
+from textclf_teach.base.types import Floats
 from textclf_teach.features.base import Features, Labels
-from textclf_teach.inputs import Floats
 
 CHARACTER_KINDS = {
     "length": regex.compile(r"\X"),
@@ -46,5 +46,5 @@ class SurfaceFeatures(Features):
 
     def transform(self, texts: Iterable[str]) -> Floats:
         """Return the texts' matrix, on the scale that was learned on train."""
-        inputs.check_fitted(self, "scale_")
+        checks.check_fitted(self, "scale_")
         return character_counts(inputs.as_texts(texts)) / self.scale_

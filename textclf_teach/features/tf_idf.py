@@ -6,11 +6,11 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from textclf_teach import inputs
-from textclf_teach.display import Working
+from textclf_teach.base import checks
+from textclf_teach.base.display import Working
+from textclf_teach.base.types import Floats, Ints
 from textclf_teach.features.bag_of_words import BagOfWords, document_frequency
 from textclf_teach.features.base import Labels
-from textclf_teach.inputs import Floats, Ints
 
 
 def textbook_idf(df: Ints, n_documents: int) -> Floats:
@@ -59,7 +59,7 @@ class TfIdf(BagOfWords):
 
     def fit_transform(self, texts: Iterable[str], labels: Labels = None) -> csr_array:
         """Learn the vocabulary and each term's idf, and return the texts' weights."""
-        inputs.check_choice("formula", self.formula, IDF_FORMULAS)
+        checks.check_choice("formula", self.formula, IDF_FORMULAS)
         counts = super().fit_transform(texts)
         self.n_documents_ = counts.shape[0]
         self.document_frequency_ = document_frequency(counts)

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import TypedDict, Unpack
 
-from textclf_teach import inputs
-from textclf_teach.display import Displayable, listed
-from textclf_teach.inputs import Label
+from textclf_teach.base import checks, inputs
+from textclf_teach.base.display import Displayable
+from textclf_teach.base.types import Label
+from textclf_teach.base.wording import listed
 from textclf_teach.metrics.outcomes import Outcomes, pooled, ratio
 
 Metric = Callable[[Outcomes], float]
@@ -111,7 +112,7 @@ class ClassMetrics(Displayable):
                 f"Name either one class ({listed(self.classes, 3)}) or an average, "
                 'as in average="macro".'
             )
-        inputs.check_choice("average", average, AVERAGES)
+        checks.check_choice("average", average, AVERAGES)
         return AVERAGES[average](metric, list(self._occurring(classes).values()))
 
     def _occurring(self, classes: Iterable[Label] | None = None) -> dict[Label, Outcomes]:

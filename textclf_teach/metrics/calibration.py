@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from textclf_teach import inputs
-from textclf_teach.display import Block, Displayable, Table
-from textclf_teach.inputs import Floats, Ints, Label
+from textclf_teach.base import checks
+from textclf_teach.base.display import Block, Displayable, Table
+from textclf_teach.base.types import Floats, Ints, Label
 from textclf_teach.metrics.thresholds import scored
 
 
@@ -30,7 +30,7 @@ def calibration_curve(
     actual: Iterable[Label], probabilities: ArrayLike, *, positive: Label, bins: int = 10
 ) -> CalibrationCurve:
     """Sort documents into equal-width bins of probability, and count the positives in each."""
-    inputs.check_whole("bins", bins, 1)
+    checks.check_whole("bins", bins, 1)
     p, truth = _probabilities_and_truth(actual, probabilities, positive)
     bin_of = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], p)
     documents = np.bincount(bin_of)

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from textclf_teach import inputs
-from textclf_teach.inputs import Label
+from textclf_teach.base import checks, inputs
+from textclf_teach.base.types import Label
 from textclf_teach.metrics.multilabel import confusion_of
 from textclf_teach.metrics.tally import Pairs
 from textclf_teach.metrics.uncertainty import (
@@ -92,7 +92,7 @@ def _count_triples(actual: Iterable[Label], a: Iterable[Label], b: Iterable[Labe
         "a": as_labels(a, "a"),
         "b": as_labels(b, "b"),
     }
-    inputs.check_same_length(**columns)
+    checks.check_same_length(**columns)
     for name in ("a", "b"):
         confusion_of(columns["actual"], columns[name])  # refuses labels that only look alike
     return Counter(zip(*columns.values(), strict=True))

@@ -8,14 +8,15 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from textclf_teach import inputs
-from textclf_teach.display import Block, Table, Working
-from textclf_teach.inputs import Floats, Label
-from textclf_teach.metrics import report, working
+from textclf_teach.base import checks, inputs
+from textclf_teach.base.display import Block, Table, Working
+from textclf_teach.base.types import Floats, Label
 from textclf_teach.metrics.averages import ClassMetrics, macro
 from textclf_teach.metrics.outcomes import Outcomes, ratio
 from textclf_teach.metrics.tally import Pairs, agreed_classes, count_pairs
 from textclf_teach.metrics.thresholds import scored
+from textclf_teach.views import matrices as report
+from textclf_teach.views import working
 
 AXES = ("actual", "predicted")
 
@@ -85,7 +86,7 @@ class ConfusionMatrix(ClassMetrics):
         cls, actual: Iterable[Label], scores: ArrayLike, *, positive: Label, threshold: float
     ) -> Self:
         """Return the 2×2 matrix that comes of predicting `positive` where score ≥ threshold."""
-        inputs.check_threshold(threshold)
+        checks.check_threshold(threshold)
         positives, negatives, negative = scored(actual, scores, positive)
         tp, fp = (positives >= threshold).sum(), (negatives >= threshold).sum()
         counts = [[tp, len(positives) - tp], [fp, len(negatives) - fp]]
@@ -108,7 +109,7 @@ class ConfusionMatrix(ClassMetrics):
 
     def shares(self, of: str = "actual") -> Floats:
         """Return each count as a share of its "actual" or its "predicted" class's total."""
-        inputs.check_choice("of", of, AXES)
+        checks.check_choice("of", of, AXES)
         totals = self.counts.sum(axis=1 if of == "actual" else 0, keepdims=True)
         return np.asarray(self.counts / np.where(totals > 0, totals, 1))
 
@@ -138,7 +139,7 @@ class ConfusionMatrix(ClassMetrics):
 
     def most_confused(self, n: int = 5) -> list[Confusion]:
         """Return the n largest cells off the diagonal."""
-        inputs.check_whole("n", n, 1)
+        checks.check_whole("n", n, 1)
         return [Confusion(a, p, count) for (a, p), count in self._pairs.most_common() if a != p][:n]
 
     def at_prevalence(self, label: Label, prevalence: float) -> "ConfusionMatrix":
@@ -146,7 +147,7 @@ class ConfusionMatrix(ClassMetrics):
 
         Each actual class's row is scaled as a whole, so every recall stays as it is.
         """
-        inputs.check_number("prevalence", prevalence, 0, 1)
+        checks.check_number("prevalence", prevalence, 0, 1)
         now = self.prevalence(label)
         if not 0 < now < 1:
             raise ValueError(f"The matrix needs actual documents both in and outside {label!r}.")
@@ -164,7 +165,7 @@ class ConfusionMatrix(ClassMetrics):
 
     def table(self, rows: str = "actual") -> Table:
         """Return the counts with their totals, with "actual" or "predicted" classes in rows."""
-        inputs.check_choice("rows", rows, AXES)
+        checks.check_choice("rows", rows, AXES)
         return report.counts_table(self, rows)
 
     def __eq__(self, other: object) -> bool:
@@ -180,7 +181,7 @@ class ConfusionMatrix(ClassMetrics):
 
 def _actual_in_rows(cells: ArrayLike, size: int, rows: str, name: str) -> NDArray[Any]:
     """Return a checked copy of a square table, as integers if all are whole."""
-    inputs.check_choice("rows", rows, AXES)
+    checks.check_choice("rows", rows, AXES)
     try:
         table = np.array(cells, dtype=np.float64)
     except (TypeError, ValueError):

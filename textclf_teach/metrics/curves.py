@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from textclf_teach.display import shown
-from textclf_teach.inputs import Floats, Label
+from textclf_teach.base.types import Floats, Label
+from textclf_teach.base.wording import shown
 from textclf_teach.metrics.thresholds import sweep
 
 

@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any, Self
 
-from textclf_teach import inputs
-from textclf_teach.display import Block, Table, Working, shown_label
-from textclf_teach.inputs import Label
-from textclf_teach.metrics import report, working
+from textclf_teach.base import checks, inputs
+from textclf_teach.base.display import Block, Table, Working
+from textclf_teach.base.types import Label
+from textclf_teach.base.wording import shown_label
 from textclf_teach.metrics.averages import ClassMetrics
 from textclf_teach.metrics.confusion import ConfusionMatrix
 from textclf_teach.metrics.outcomes import Outcomes, ratio
 from textclf_teach.metrics.tally import Pairs, agreed_classes
+from textclf_teach.views import matrices as report
+from textclf_teach.views import working
 
 
 def set_f1(actual: frozenset[Label], predicted: frozenset[Label]) -> float:
@@ -40,7 +42,7 @@ class MultilabelConfusion(ClassMetrics):
         """Compare one actual and one predicted set of labels a document."""
         truth = inputs.as_label_sets(actual, "actual")
         guesses = inputs.as_label_sets(predicted, "predicted")
-        inputs.check_same_length(actual=truth, predicted=guesses)
+        checks.check_same_length(actual=truth, predicted=guesses)
         names = agreed_classes(set().union(*truth), set().union(*guesses), classes)
         return cls._from_pairs(Counter(zip(truth, guesses, strict=True)), names)
 

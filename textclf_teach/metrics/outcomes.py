@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from textclf_teach import inputs
-from textclf_teach.display import Block, Displayable, Number, Table, shown_count
+from textclf_teach.base import checks
+from textclf_teach.base.display import Block, Displayable, Number, Table
+from textclf_teach.base.wording import shown_count
 
 
 def ratio(numerator: float, denominator: float) -> float:
@@ -68,14 +69,14 @@ class Outcomes(Displayable):
 
     def f_beta(self, beta: float) -> float:
         """Like F1, but with recall counting beta times as much as precision."""
-        inputs.check_number("beta", beta, 0, exclusive=True)
+        checks.check_number("beta", beta, 0, exclusive=True)
         weighted_tp = (1 + beta**2) * self.tp
         return ratio(weighted_tp, weighted_tp + self.fp + beta**2 * self.fn)
 
     def expected_cost(self, *, fp_cost: float, fn_cost: float) -> float:
         """The mean cost of a document, given the cost of a false alarm and of a miss."""
-        inputs.check_number("fp_cost", fp_cost, 0)
-        inputs.check_number("fn_cost", fn_cost, 0)
+        checks.check_number("fp_cost", fp_cost, 0)
+        checks.check_number("fn_cost", fn_cost, 0)
         return ratio(fp_cost * self.fp + fn_cost * self.fn, self.total)
 
     def _blocks(self) -> list[Block]:

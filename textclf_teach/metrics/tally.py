@@ -4,9 +4,10 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable
 
-from textclf_teach import inputs
-from textclf_teach.display import listed
-from textclf_teach.inputs import Label
+from textclf_teach.base import checks, inputs
+from textclf_teach.base.labels import look_alikes, sorted_labels
+from textclf_teach.base.types import Label
+from textclf_teach.base.wording import listed
 
 Pairs = Counter[tuple[Label, Label]]
 
@@ -18,7 +19,7 @@ def count_pairs(actual: Iterable[Label], predicted: Iterable[Label]) -> Pairs:
     Counter({('ham', 'ham'): 2, ('spam', 'ham'): 1})
     """
     actual, predicted = inputs.as_labels(actual, "actual"), inputs.as_labels(predicted, "predicted")
-    inputs.check_same_length(actual=actual, predicted=predicted)
+    checks.check_same_length(actual=actual, predicted=predicted)
     return Counter(zip(actual, predicted, strict=True))
 
 
@@ -28,10 +29,10 @@ def agreed_classes(
     """Return the classes. A prediction that only looks like an actual label is an error."""
     if declared is not None:
         classes = inputs.as_classes(declared)
-        if unknown := inputs.sorted_labels((actual | predicted) - set(classes)):
+        if unknown := sorted_labels((actual | predicted) - set(classes)):
             raise ValueError(f"{listed(unknown)} must be among the classes: {listed(classes)}.")
         return classes
-    for group in inputs.look_alikes(actual | predicted):
+    for group in look_alikes(actual | predicted):
         message = f"The labels {listed(group)} look alike, but Python counts them as different."
         if not actual.issuperset(group):
             raise ValueError(
@@ -39,4 +40,4 @@ def agreed_classes(
                 "really are separate classes, list them all in classes=."
             )
         warnings.warn(message, stacklevel=3)
-    return inputs.sorted_labels(actual | predicted)
+    return sorted_labels(actual | predicted)

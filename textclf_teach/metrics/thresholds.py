@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from textclf_teach import inputs
-from textclf_teach.display import listed
-from textclf_teach.inputs import Floats, Ints, Label
+from textclf_teach.base import checks, inputs
+from textclf_teach.base.labels import sorted_labels, warn_of_look_alikes
+from textclf_teach.base.types import Floats, Ints, Label
+from textclf_teach.base.wording import listed
 
 
 class Scored(NamedTuple):
@@ -36,10 +37,10 @@ def scored(actual: Iterable[Label], scores: ArrayLike, positive: Label) -> Score
             f"scores needs one number a document, but its shape is {values.shape}. "
             "From predict_proba, take the column of the positive class."
         )
-    inputs.check_same_length(actual=labels, scores=values)
+    checks.check_same_length(actual=labels, scores=values)
     is_positive = labels == positive
     if not is_positive.any():
-        found = listed(inputs.sorted_labels(labels.tolist()))
+        found = listed(sorted_labels(labels.tolist()))
         raise ValueError(f"No document is actually {positive!r}; there is {found}.")
     if values.dtype.kind in "OU" and set(values.tolist()) <= set(labels):
         values = values == positive
@@ -53,7 +54,7 @@ def scored(actual: Iterable[Label], scores: ArrayLike, positive: Label) -> Score
     others = labels.compress(~is_positive)  # labels[~is_positive], only faster
     one_other = len(others) > 0 and (others == others[0]).all()
     if labels.dtype == object:
-        inputs.warn_of_look_alikes({positive, *(others[:1] if one_other else others)})
+        warn_of_look_alikes({positive, *(others[:1] if one_other else others)})
     negative = others[:1].tolist()[0] if one_other else f"not {positive}"
     return Scored(values.compress(is_positive), values.compress(~is_positive), negative)
 
@@ -89,8 +90,8 @@ def cheapest_threshold(
     >>> cheapest_threshold([1, 0, 1, 0], [0.9, 0.6, 0.4, 0.1], positive=1, fp_cost=1, fn_cost=5)
     0.4
     """
-    inputs.check_number("fp_cost", fp_cost, 0)
-    inputs.check_number("fn_cost", fn_cost, 0)
+    checks.check_number("fp_cost", fp_cost, 0)
+    checks.check_number("fn_cost", fn_cost, 0)
     thresholds, tp, fp = sweep(actual, scores, positive)
     fn = tp[-1] - tp
     return float(thresholds[np.argmin(fp_cost * fp + fn_cost * fn)])
@@ -100,7 +101,7 @@ def threshold_under_fpr(
     actual: Iterable[Label], scores: ArrayLike, *, positive: Label, max_fpr: float
 ) -> float:
     """Return the highest threshold with the best recall that keeps the FPR within the cap."""
-    inputs.check_number("max_fpr", max_fpr, 0, 1)
+    checks.check_number("max_fpr", max_fpr, 0, 1)
     thresholds, tp, fp = sweep(actual, scores, positive)
     allowed = fp / fp[-1] <= max_fpr
     return float(thresholds[np.argmax(tp * allowed)])

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from textclf_teach import inputs
-from textclf_teach.display import shown
+from textclf_teach.base import checks, inputs
+from textclf_teach.base.wording import shown
 from textclf_teach.metrics.multilabel import AnyConfusion
 
 Kind = TypeVar("Kind")
@@ -88,7 +88,7 @@ def redrawn(tally: Counter[Kind], resamples: int, seed: int) -> Iterator[Counter
     Documents of one kind are interchangeable, so one multinomial draw over the kinds does the
     work of drawing every document.
     """
-    inputs.check_whole("resamples", resamples, 2)
+    checks.check_whole("resamples", resamples, 2)
     counts = np.array(list(tally.values()))
     if counts.dtype.kind != "i":
         raise ValueError("The bootstrap redraws documents, so it needs whole counts of some.")
@@ -99,14 +99,14 @@ def redrawn(tally: Counter[Kind], resamples: int, seed: int) -> Iterator[Counter
 
 def percentile_interval(estimate: float, scores: list[float], confidence: float) -> Interval:
     """Return the range that is left when equal tails are cut from the scores."""
-    inputs.check_number("confidence", confidence, 0, 1, exclusive=True)
+    checks.check_number("confidence", confidence, 0, 1, exclusive=True)
     low, high = np.quantile(scores, [(1 - confidence) / 2, (1 + confidence) / 2]).tolist()
     return Interval(estimate, low, high, confidence)
 
 
 def _proportion(successes: int, n: int, confidence: float) -> float:
-    inputs.check_whole("n", n, 1)
-    inputs.check_whole("successes", successes, 0)
-    inputs.check_number("successes", successes, 0, n)
-    inputs.check_number("confidence", confidence, 0, 1, exclusive=True)
+    checks.check_whole("n", n, 1)
+    checks.check_whole("successes", successes, 0)
+    checks.check_number("successes", successes, 0, n)
+    checks.check_number("confidence", confidence, 0, 1, exclusive=True)
     return float(successes / n)

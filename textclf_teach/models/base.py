@@ -6,10 +6,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from textclf_teach import inputs
-from textclf_teach.display import listed
-from textclf_teach.estimator import Estimator
-from textclf_teach.inputs import Floats, Ints, Label, Matrix
+from textclf_teach.base import checks, inputs
+from textclf_teach.base.estimator import Estimator
+from textclf_teach.base.labels import class_numbers
+from textclf_teach.base.types import Floats, Ints, Label, Matrix
+from textclf_teach.base.wording import listed
 
 ClassWeight = str | Mapping[Label, float] | None
 
@@ -35,11 +36,11 @@ def document_weights(y: Ints, classes: list[Label], class_weight: ClassWeight) -
     if class_weight is None:
         return np.ones(len(y))
     if not isinstance(class_weight, Mapping):
-        inputs.check_choice("class_weight, unless it is a dict,", class_weight, [None, "balanced"])
+        checks.check_choice("class_weight, unless it is a dict,", class_weight, [None, "balanced"])
         return len(y) / (len(classes) * np.bincount(y))[y]
     for label, weight in class_weight.items():
-        inputs.check_choice("A key of class_weight", label, classes)
-        inputs.check_number(f"The weight of {label!r}", weight, 0, exclusive=True)
+        checks.check_choice("A key of class_weight", label, classes)
+        checks.check_number(f"The weight of {label!r}", weight, 0, exclusive=True)
     return np.array([class_weight.get(label, 1.0) for label in classes], dtype=np.float64)[y]
 
 
@@ -53,7 +54,7 @@ class Classifier(Estimator):
 
     def scores(self, X: Matrix) -> Floats:
         """Return every class's score, in shape (documents, classes) and `classes_` order."""
-        inputs.check_fitted(self, "classes_")
+        checks.check_fitted(self, "classes_")
         return self._scores(inputs.as_matrix(X, self.n_features_in_))
 
     def predict(self, X: Matrix) -> NDArray[Any]:
@@ -71,8 +72,8 @@ class Classifier(Estimator):
         for learned in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, learned)  # or a fit that fails would leave old weights with new classes
         X, labels = inputs.as_matrix(X), inputs.as_labels(labels)
-        inputs.check_same_length(X=range(X.shape[0]), labels=labels)
-        classes, y = inputs.class_numbers(labels)
+        checks.check_same_length(X=range(X.shape[0]), labels=labels)
+        classes, y = class_numbers(labels)
         if len(classes) < 2:
             raise ValueError(
                 f"Every training label is {listed(classes)}. "

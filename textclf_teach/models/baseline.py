@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textclf_teach.inputs import Floats, Ints, Matrix
+from textclf_teach.base.types import Floats, Ints, Matrix
 from textclf_teach.models.base import ProbabilisticClassifier
 from textclf_teach.models.naive_bayes import log_prior
 

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from textclf_teach.inputs import Floats
+from textclf_teach.base.types import Floats
 
 Objective: TypeAlias = Callable[[Floats], tuple[float, Floats]]  # weights -> (loss, gradient)
 Curvature: TypeAlias = Callable[[Floats], Floats]  # vector -> second derivatives @ vector

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from textclf_teach import inputs
-from textclf_teach.display import Block, Displayable, Number, Table, shown_count, shown_label
-from textclf_teach.inputs import Floats, Label, Matrix
+from textclf_teach.base import checks, inputs
+from textclf_teach.base.display import Block, Displayable, Number, Table
+from textclf_teach.base.types import Floats, Label, Matrix
+from textclf_teach.base.wording import shown_count, shown_label
 from textclf_teach.models.base import Classifier
 
 MOST_TERMS_SHOWN = 12
@@ -70,7 +71,7 @@ class LinearClassifier(Classifier):
     _bias_name = "bias"
 
     def _scores(self, X: Matrix) -> Floats:
-        inputs.check_fitted(self, "weights_")
+        checks.check_fitted(self, "weights_")
         return np.asarray(self._values(X) @ self.weights_ + self.bias_)
 
     def _values(self, X: Matrix) -> Matrix:
@@ -89,7 +90,7 @@ class LinearClassifier(Classifier):
 
     def explain(self, x: Matrix, feature_names: Sequence[str]) -> Evidence:
         """Return what each feature adds to each class's score, for a matrix of one document."""
-        inputs.check_fitted(self, "weights_")
+        checks.check_fitted(self, "weights_")
         x = csr_array(self._values(inputs.as_matrix(x, self.n_features_in_)))
         if x.shape[0] != 1:
             raise ValueError(f"explain takes one document, not {x.shape[0]}. Pass X[[row]].")

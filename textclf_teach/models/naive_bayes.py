@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array
 
-from textclf_teach import inputs
-from textclf_teach.inputs import Floats, Ints, Matrix
+from textclf_teach.base import checks
+from textclf_teach.base.types import Floats, Ints, Matrix
 from textclf_teach.models.base import ProbabilisticClassifier
 from textclf_teach.models.linear import Evidence, LinearClassifier
 
@@ -55,7 +55,7 @@ class NaiveBayes(LinearClassifier, ProbabilisticClassifier):
     _bias_name = "prior"
 
     def _fit(self, X: Matrix, y: Ints) -> None:
-        inputs.check_number("alpha", self.alpha, 0)
+        checks.check_number("alpha", self.alpha, 0)
         self.bias_ = log_prior(y)
         self.weights_ = log_likelihood(totals_by_class(self._values(X), y), self.alpha)
 
@@ -96,7 +96,7 @@ class BernoulliNaiveBayes(LinearClassifier, ProbabilisticClassifier):
     _bias_name = "prior, with every term absent"
 
     def _fit(self, X: Matrix, y: Ints) -> None:
-        inputs.check_number("alpha", self.alpha, 0, exclusive=True)
+        checks.check_number("alpha", self.alpha, 0, exclusive=True)
         present, documents = totals_by_class(self._values(X), y), np.bincount(y)
         log_present = np.log((present + self.alpha) / (documents + 2 * self.alpha))
         log_absent = np.log((documents - present + self.alpha) / (documents + 2 * self.alpha))

@@ -8,9 +8,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from textclf_teach import inputs
-from textclf_teach.estimator import Estimator
-from textclf_teach.inputs import Floats, Label, Matrix
+from textclf_teach.base import checks, inputs
+from textclf_teach.base.estimator import Estimator
+from textclf_teach.base.labels import sorted_labels
+from textclf_teach.base.types import Floats, Label, Matrix
 
 
 @dataclass(repr=False, eq=False)
@@ -33,8 +34,8 @@ class OneVsRest(Estimator):
     def fit(self, X: Matrix, labels: Iterable[Iterable[Label]]) -> Self:
         """Learn from a matrix and one set of labels a document. `models_` maps label to model."""
         X, sets = inputs.as_matrix(X), inputs.as_label_sets(labels)
-        inputs.check_same_length(X=range(X.shape[0]), labels=sets)
-        classes = inputs.sorted_labels(frozenset().union(*sets))
+        checks.check_same_length(X=range(X.shape[0]), labels=sets)
+        classes = sorted_labels(frozenset().union(*sets))
         if not classes:
             raise ValueError("No training document has any label, so there is nothing to learn.")
         untrained, models = self.model() if isinstance(self.model, type) else self.model, {}
@@ -54,7 +55,7 @@ class OneVsRest(Estimator):
 
     def scores(self, X: Matrix) -> Floats:
         """Return every label's score, in shape (documents, labels) and `classes_` order."""
-        inputs.check_fitted(self, "models_")
+        checks.check_fitted(self, "models_")
         X = inputs.as_matrix(X, self.n_features_in_)
         return np.column_stack([self._label_scores(label, X) for label in self.classes_])
 
@@ -74,6 +75,6 @@ class OneVsRest(Estimator):
         given = {} if self.thresholds is None else self.thresholds
         given = given if isinstance(given, Mapping) else dict.fromkeys(self.classes_, given)
         for label, threshold in given.items():
-            inputs.check_choice("A key of thresholds", label, self.classes_)
-            inputs.check_threshold(threshold)
+            checks.check_choice("A key of thresholds", label, self.classes_)
+            checks.check_threshold(threshold)
         return [given.get(label, 0.5 if self.probabilistic_ else 0.0) for label in self.classes_]

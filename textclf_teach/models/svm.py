@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from textclf_teach import inputs
-from textclf_teach.inputs import Floats, Ints, Matrix
+from textclf_teach.base import checks
+from textclf_teach.base.types import Floats, Ints, Matrix
 from textclf_teach.models.base import ClassWeight, document_weights
 from textclf_teach.models.descent import dot, newton, warn_unfinished
 from textclf_teach.models.linear import LinearClassifier, with_bias_column
@@ -101,10 +101,10 @@ class LinearSVM(LinearClassifier):
     max_steps: int = 1000
 
     def _fit(self, X: Matrix, y: Ints) -> None:
-        inputs.check_number("C", self.C, 0, exclusive=True)
-        inputs.check_choice("loss", self.loss, ("squared_hinge", "hinge"))
-        inputs.check_number("tolerance", self.tolerance, 0)
-        inputs.check_whole("max_steps", self.max_steps, 1)
+        checks.check_number("C", self.C, 0, exclusive=True)
+        checks.check_choice("loss", self.loss, ("squared_hinge", "hinge"))
+        checks.check_number("tolerance", self.tolerance, 0)
+        checks.check_whole("max_steps", self.max_steps, 1)
         X = with_bias_column(X)
         cost = self.C * document_weights(y, self.classes_, self.class_weight)
         start = np.zeros(X.shape[1])

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from textclf_teach.inputs import Label
+from textclf_teach.base.types import Label
 from textclf_teach.metrics.calibration import CalibrationCurve
 from textclf_teach.metrics.curves import PrCurve, RocCurve
 from textclf_teach.metrics.thresholds import scored

@@ -4,13 +4,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from textclf_teach import inputs
-from textclf_teach.display import SERIES_COLOURS
+from textclf_teach.base import checks
+from textclf_teach.base.display import SERIES_COLOURS
 from textclf_teach.metrics.averages import ClassMetrics
 from textclf_teach.metrics.confusion import AXES, ConfusionMatrix
-from textclf_teach.metrics.report import REPORTED, count_cell
-from textclf_teach.metrics.working import RATIOS
 from textclf_teach.plots.canvas import axes, check_kind, drawable, finished, fonts, inches, legend
+from textclf_teach.views.matrices import REPORTED, count_cell
+from textclf_teach.views.working import RATIOS
 
 MOST_NAMED = 15
 
@@ -23,7 +23,7 @@ def confusion_matrix(
     Beyond 15 classes no grid can be read, so the most confused pairs are drawn as bars.
     """
     check_kind(cm, ConfusionMatrix, "a ConfusionMatrix, such as result.test")
-    inputs.check_choice("rows", rows, AXES)
+    checks.check_choice("rows", rows, AXES)
     size = len(cm.classes)
     if size > MOST_NAMED:
         return _most_confused(cm, ax)

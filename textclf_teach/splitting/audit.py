@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from textclf_teach import inputs
+from textclf_teach.base import inputs
+from textclf_teach.base.display import Block, Displayable, Table
+from textclf_teach.base.labels import sorted_labels
+from textclf_teach.base.types import Label
+from textclf_teach.base.wording import excerpt, listed
 from textclf_teach.data.corpus import PART_NAMES, Corpus, check_corpus, part_names
-from textclf_teach.display import Block, Displayable, Table, excerpt, listed
-from textclf_teach.inputs import Label
 from textclf_teach.splitting.duplicates import duplicate_groups, near_duplicate_groups
 
 ByPart = dict[str, list[Label]]
@@ -87,11 +89,10 @@ def audit(*parts: Corpus, groups: Iterable[Label] | None = None) -> Audit:
         duplicates={name: [texts[row] for row in rows] for name, rows in exact.items()},
         near_duplicates={name: [texts[row] for row in rows] for name, rows in near.items()},
         shared_groups={
-            name: inputs.sorted_labels(group_of[row] for row in rows)
-            for name, rows in shared.items()
+            name: sorted_labels(group_of[row] for row in rows) for name, rows in shared.items()
         },
         missing_classes={
-            name: inputs.sorted_labels(classes - set(part.classes))
+            name: sorted_labels(classes - set(part.classes))
             for name, part in zip(names, parts, strict=True)
         },
         conflicts=[texts[row] for row, labels in labels_of.items() if len(labels) > 1],

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.random import Generator
 from scipy.sparse import csr_array
 
-from textclf_teach import inputs
+from textclf_teach.base import checks, inputs
+from textclf_teach.base.labels import class_numbers
+from textclf_teach.base.types import Floats, Ints, Label
 from textclf_teach.data.corpus import Corpus
-from textclf_teach.inputs import Floats, Ints, Label
 from textclf_teach.splitting.duplicates import duplicate_groups, near_duplicate_groups
 
 Groups = Iterable[Label] | str | None
@@ -26,8 +27,8 @@ def group_numbers(groups: Iterable[Label] | str, corpus: Corpus) -> Ints:
             )
         groups = GROUPS_BY_NAME[groups](corpus.texts)
     groups = inputs.as_labels(groups, "groups")
-    inputs.check_same_length(corpus=corpus, groups=groups)
-    return inputs.class_numbers(groups)[1]
+    checks.check_same_length(corpus=corpus, groups=groups)
+    return class_numbers(groups)[1]
 
 
 def grouped_parts(

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.sparse import csr_array
 
-from textclf_teach.inputs import Floats, Ints
+from textclf_teach.base.types import Floats, Ints
 
 UNPLACED = -1
 

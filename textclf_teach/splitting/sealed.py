@@ -1,7 +1,7 @@
 """A test set that can be used once."""
 
+from textclf_teach.base.wording import counted
 from textclf_teach.data.corpus import Corpus, check_corpus
-from textclf_teach.display import counted
 
 
 class SealedTestSet:

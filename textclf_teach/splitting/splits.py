@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.random import Generator
 
-from textclf_teach import inputs
+from textclf_teach.base import checks, inputs
+from textclf_teach.base.labels import class_numbers, indicator_matrix, sorted_labels
+from textclf_teach.base.types import Floats, Ints, Label
+from textclf_teach.base.wording import counted, listed
 from textclf_teach.data.corpus import Corpus, check_corpus
-from textclf_teach.display import counted, listed
-from textclf_teach.inputs import Floats, Ints, Label
 from textclf_teach.splitting.grouped import Groups, group_numbers, grouped_parts
 from textclf_teach.splitting.multilabel import iterative_parts
 from textclf_teach.splitting.stratified import dealt_parts, stratified_parts
@@ -53,7 +54,7 @@ def k_fold(
 ) -> Iterator[tuple[Corpus, Corpus]]:
     """Yield k pairs (train, dev), in which every document is in dev exactly once."""
     check_corpus(corpus)
-    inputs.check_whole("k", k, 2)
+    checks.check_whole("k", k, 2)
     rng = inputs.random_generator(seed)
     groups = corpus.groups if groups is None else groups
     if groups is None and not (stratify and corpus.multilabel):
@@ -77,7 +78,7 @@ def leave_one_out(corpus: Corpus) -> Iterator[tuple[Corpus, Corpus]]:
 
 def _strata(corpus: Corpus, stratify: bool) -> Ints:
     """Return class numbers. A plain random split is a stratified split with a single class."""
-    return inputs.class_numbers(corpus.labels)[1] if stratify else np.zeros(len(corpus), np.int64)
+    return class_numbers(corpus.labels)[1] if stratify else np.zeros(len(corpus), np.int64)
 
 
 def _greedy_parts(
@@ -92,7 +93,7 @@ def _greedy_parts(
     label_sets: list[Iterable[Label]] = [[0]] * len(corpus)
     if stratify:
         label_sets = corpus.labels if corpus.multilabel else [[label] for label in corpus.labels]
-    Y = inputs.indicator_matrix(label_sets)
+    Y = indicator_matrix(label_sets)
     has_one_member = (Y.sum(axis=0) == 1) & lone_to_train
     to_train = np.flatnonzero(Y @ has_one_member)
     if groups is not None:
@@ -106,7 +107,7 @@ def _as_ratios(ratios: Iterable[float]) -> Floats:
     if np.ndim(ratios) != 1 or len(ratios := list(ratios)) < 2:  # type: ignore[arg-type]
         raise ValueError(f"ratios is {ratios!r}, but needs one share a part, as in (0.8, 0.2).")
     for ratio in ratios:
-        inputs.check_number("A ratio", ratio, 0, 1, exclusive=True)
+        checks.check_number("A ratio", ratio, 0, 1, exclusive=True)
     if not math.isclose(sum(ratios), 1, abs_tol=1e-6):
         raise ValueError(f"The ratios must add up to 1, but {ratios} add up to {sum(ratios):g}.")
     return np.array(ratios, dtype=np.float64) / sum(ratios)
@@ -127,7 +128,7 @@ def _warn_of_missing_classes(corpus: Corpus, parts: tuple[Corpus, ...]) -> None:
     missing = set.union(*present) - set.intersection(*present)
     if missing:
         warnings.warn(
-            f"Too few documents, or groups, to put {listed(inputs.sorted_labels(missing))} in "
+            f"Too few documents, or groups, to put {listed(sorted_labels(missing))} in "
             "every part. A class with one document goes to train, and cannot be judged.",
             stacklevel=3,
         )

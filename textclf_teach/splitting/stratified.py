@@ -8,7 +8,7 @@ from itertools import permutations
 import numpy as np
 from numpy.random import Generator
 
-from textclf_teach.inputs import Floats, Ints
+from textclf_teach.base.types import Floats, Ints
 
 
 def apportion(n: int, ratios: Floats) -> Ints:

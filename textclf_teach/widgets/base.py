@@ -8,7 +8,8 @@ from uuid import uuid4
 import ipywidgets as w
 from markupsafe import Markup, escape
 
-from textclf_teach.display import excerpt, render
+from textclf_teach.base.display import render
+from textclf_teach.base.wording import excerpt
 
 
 class Explorer(w.VBox):  # type: ignore[misc]

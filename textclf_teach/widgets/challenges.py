@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from textclf_teach.inputs import Label
+from textclf_teach.base.types import Label
 from textclf_teach.metrics.confusion import ConfusionMatrix
 
 CHALLENGES: dict[str, Callable[[ConfusionMatrix, Label], bool]] = {

@@ -8,9 +8,10 @@ from typing import Any
 
 import ipywidgets as w
 
-from textclf_teach.display import render, shown_label
+from textclf_teach.base.display import render
+from textclf_teach.base.wording import shown_label
 from textclf_teach.metrics.confusion import ConfusionMatrix
-from textclf_teach.metrics.report import count_cell
+from textclf_teach.views.matrices import count_cell
 from textclf_teach.widgets.base import heading
 
 LARGEST_COUNT = 10**12

@@ -6,7 +6,7 @@ from typing import Any
 
 import ipywidgets as w
 
-from textclf_teach import inputs
+from textclf_teach.base import checks, inputs
 from textclf_teach.data.corpus import Corpus, check_corpus
 from textclf_teach.leaks import LEAKS, Scores
 from textclf_teach.widgets.base import Explorer
@@ -23,7 +23,7 @@ class Leakage(Explorer):
         super().__init__()
         check_corpus(corpus)
         inputs.as_labels(corpus.labels)  # refuses multilabel data
-        inputs.check_choice("leak", leak, LEAKS)
+        checks.check_choice("leak", leak, LEAKS)
         self._corpus, self._error = corpus, ""
         self._measured: dict[str, list[Scores]] = {name: [] for name in LEAKS}
         menu = w.Dropdown(description="Leak", options=list(LEAKS), value=leak)

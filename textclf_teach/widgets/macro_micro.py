@@ -6,7 +6,8 @@ import ipywidgets as w
 import numpy as np
 
 from textclf_teach import examples
-from textclf_teach.display import SERIES_COLOURS, shown_label
+from textclf_teach.base.display import SERIES_COLOURS
+from textclf_teach.base.wording import shown_label
 from textclf_teach.metrics.confusion import ConfusionMatrix
 from textclf_teach.widgets.base import Explorer, check_kind, heading, percent_slider
 

@@ -7,10 +7,13 @@ from typing import Any
 import ipywidgets as w
 import numpy as np
 
-from textclf_teach import examples, inputs
-from textclf_teach.display import render, shown_label
+from textclf_teach import examples
+from textclf_teach.base import checks
+from textclf_teach.base.display import render
+from textclf_teach.base.types import Label
+from textclf_teach.base.wording import shown_label
 from textclf_teach.metrics.confusion import AXES, ConfusionMatrix
-from textclf_teach.metrics.working import RATIOS, outcomes_in
+from textclf_teach.views.working import RATIOS, outcomes_in
 from textclf_teach.widgets.base import Explorer, check_kind
 from textclf_teach.widgets.challenges import CHALLENGES
 from textclf_teach.widgets.count_grid import CountGrid
@@ -51,19 +54,19 @@ class MatrixEditor(Explorer):
         self,
         matrix: ConfusionMatrix = examples.university_mail,
         *,
-        label: inputs.Label = None,
+        label: Label = None,
         metric: str = "recall",
         rows: str = "actual",
         simple: bool = False,
     ) -> None:
         super().__init__()
         check_kind(matrix, ConfusionMatrix, "result.test")
-        inputs.check_choice("rows", rows, AXES)
+        checks.check_choice("rows", rows, AXES)
         self._simple, self._message = simple, ""
         self._metrics = [*CLASS_METRICS, *OVERALL_METRICS]
         if simple:
             self._metrics = ["recall", "precision", "accuracy"]
-        inputs.check_choice("metric", metric, self._metrics)
+        checks.check_choice("metric", metric, self._metrics)
         self._n_classes_given = len(matrix.classes)
         own = next((name for name, cm in EXAMPLES.items() if cm == matrix), "your matrix")
         self._examples = {own: _small_enough(matrix, label)} | EXAMPLES
@@ -91,7 +94,7 @@ class MatrixEditor(Explorer):
         with self._one_change():
             self._reset()
             if label is not None:
-                inputs.check_choice("label", label, self.matrix.classes)
+                checks.check_choice("label", label, self.matrix.classes)
                 self._class.value = self.matrix.classes.index(label)
         if simple:
             self._show([self._class, self._metric, reset], self._colours, self._grid)
@@ -202,7 +205,7 @@ class MatrixEditor(Explorer):
         return cells
 
 
-def _small_enough(cm: ConfusionMatrix, wanted: inputs.Label) -> ConfusionMatrix:
+def _small_enough(cm: ConfusionMatrix, wanted: Label) -> ConfusionMatrix:
     """Return the matrix with its least confused classes pooled, if there are too many to show."""
     if len(cm.classes) <= MOST_CLASSES:
         return cm

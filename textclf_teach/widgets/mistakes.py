@@ -6,11 +6,14 @@ from typing import Any
 import ipywidgets as w
 import numpy as np
 
-from textclf_teach import inputs
+from textclf_teach.base import inputs
+from textclf_teach.base.display import Table
+from textclf_teach.base.labels import sorted_labels
+from textclf_teach.base.types import Label
+from textclf_teach.base.wording import counted, excerpt, shown_label
 from textclf_teach.data.corpus import Corpus, check_corpus
-from textclf_teach.display import Table, counted, excerpt, shown_label
 from textclf_teach.metrics.confusion import ConfusionMatrix
-from textclf_teach.result import Result
+from textclf_teach.selection.result import Result
 from textclf_teach.widgets.base import Explorer, check_kind, heading
 
 MOST_CLASSES_IN_A_GRID, PAGE = 8, 6
@@ -31,7 +34,7 @@ class Mistakes(Explorer):
         self._corpus = corpus = result.parts["test"] if corpus is None else corpus
         check_corpus(corpus)
         self._predicted, self._page = result.predict(corpus.texts), 0
-        classes = inputs.sorted_labels(inputs.as_labels(corpus.labels) + result.test.classes)
+        classes = sorted_labels(inputs.as_labels(corpus.labels) + result.test.classes)
         self.matrix = ConfusionMatrix.from_labels(corpus.labels, self._predicted, classes=classes)
         self._measure, self._confidence = _confidence(result, corpus)
         cells = [pair[:2] for pair in self.matrix.most_confused(200)] + [(c, c) for c in classes]
@@ -43,7 +46,7 @@ class Mistakes(Explorer):
         picker = self._grid() if len(classes) <= MOST_CLASSES_IN_A_GRID else [self._menu(cells)]
         self._show(picker, [self._previous, self._next])
 
-    def _pick(self, cell: tuple[inputs.Label, inputs.Label]) -> None:
+    def _pick(self, cell: tuple[Label, Label]) -> None:
         self._cell, self._page = cell, 0
 
     def _turn(self, pages: int) -> None:

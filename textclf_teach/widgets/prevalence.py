@@ -6,8 +6,8 @@ from typing import Any
 import ipywidgets as w
 
 from textclf_teach import examples
-from textclf_teach.display import shown_label
-from textclf_teach.inputs import Label
+from textclf_teach.base.types import Label
+from textclf_teach.base.wording import shown_label
 from textclf_teach.metrics.confusion import ConfusionMatrix
 from textclf_teach.widgets.base import Explorer, check_kind, percent_slider
 

@@ -5,9 +5,10 @@ from typing import Any
 
 import ipywidgets as w
 
-from textclf_teach import inputs
+from textclf_teach.base import checks
+from textclf_teach.base.types import Label
+from textclf_teach.base.wording import shown_label
 from textclf_teach.data.corpus import PART_NAMES, Corpus, check_corpus
-from textclf_teach.display import shown_label
 from textclf_teach.splitting.splits import k_fold, split
 from textclf_teach.widgets.base import Explorer
 
@@ -25,13 +26,13 @@ class Splits(Explorer):
 
     _template = "splits"
 
-    def __init__(self, corpus: Corpus, label: inputs.Label = None) -> None:
+    def __init__(self, corpus: Corpus, label: Label = None) -> None:
         super().__init__()
         check_corpus(corpus)
         counts = corpus.class_counts()
         self._corpus, self.seed = corpus, 0
         self._label = min(counts, key=counts.__getitem__) if label is None else label
-        inputs.check_choice("label", self._label, counts)
+        checks.check_choice("label", self._label, counts)
         self._starved: dict[tuple[str, bool], dict[int, bool]] = {}
         self._scheme = self._control(
             w.Dropdown(description="Split", options=list(SCHEMES)), "scheme"

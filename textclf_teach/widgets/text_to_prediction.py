@@ -5,11 +5,11 @@ from typing import Any
 
 import ipywidgets as w
 
-from textclf_teach.display import shown_label
+from textclf_teach.base.wording import shown_label
 from textclf_teach.features.bag_of_words import BagOfWords
 from textclf_teach.features.tf_idf import TfIdf
 from textclf_teach.models.linear import LinearClassifier
-from textclf_teach.result import Result
+from textclf_teach.selection.result import Result
 from textclf_teach.widgets.base import Explorer, check_kind
 
 MOST_CHIPS, MOST_ROWS = 80, 14

@@ -9,9 +9,9 @@ import ipywidgets as w
 import numpy as np
 from numpy.typing import ArrayLike
 
-from textclf_teach import inputs
-from textclf_teach.display import shown_label
-from textclf_teach.inputs import Floats, Label
+from textclf_teach.base import checks
+from textclf_teach.base.types import Floats, Label
+from textclf_teach.base.wording import shown_label
 from textclf_teach.metrics.confusion import ConfusionMatrix
 from textclf_teach.metrics.curves import pr_curve, roc_curve
 from textclf_teach.metrics.thresholds import cheapest_threshold, scored
@@ -70,7 +70,7 @@ class Threshold(Explorer):
         self._slider = self._control(slider, "slider", self._follow_slider)
         self._costs = {}
         for name, cost in [("fp_cost", fp_cost), ("fn_cost", fn_cost)]:
-            inputs.check_number(name, cost, 0)
+            checks.check_number(name, cost, 0)
             description = f"cost of one {name[:2].upper()}"
             box = w.BoundedFloatText(
                 cost, min=0, max=max(cost, 1e9), step=1, description=description

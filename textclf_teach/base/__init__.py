@@ -1,0 +1,1 @@
+"""What every other part stands on: types, checks on arguments, wording and display blocks."""

@@ -1,0 +1,135 @@
+"""What callers pass in, checked and brought to one form, so that the formulas stay bare."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Set
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, issparse
+
+from textclf_teach.base.checks import check_whole
+from textclf_teach.base.labels import sorted_labels
+from textclf_teach.base.types import Label, Matrix
+from textclf_teach.base.wording import excerpt, listed
+
+LABEL_COLLECTIONS = (set, frozenset, list, tuple)
+
+
+def as_list(values: Iterable[Any], name: str) -> list[Any]:
+    """Return one value a document, refusing the things that only look like a list."""
+    if isinstance(values, str | bytes):
+        raise TypeError(f"{name} must be a list, but this is one string. Put it in [brackets].")
+    if hasattr(values, "columns"):
+        raise TypeError(f"{name} must be a list, but this is a whole DataFrame. Pass one column.")
+    if hasattr(values, "texts"):
+        raise TypeError(f"{name} must be a list, but this is a Corpus. Pass its .texts or .labels.")
+    if getattr(values, "ndim", 1) != 1:
+        shape = getattr(values, "shape", None)
+        raise TypeError(f"{name} must be a flat list, but this is an array of shape {shape}.")
+    if isinstance(values, Mapping | set | frozenset) or not isinstance(values, Iterable):
+        raise TypeError(f"{name} must be a list in document order, not {type(values).__name__}.")
+    return list(values.tolist() if hasattr(values, "tolist") else values)
+
+
+def as_texts(texts: Iterable[str]) -> list[str]:
+    """Return the texts as a list of strings."""
+    texts = as_list(texts, "texts")
+    for row, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise TypeError(
+                f"texts[{row}] is {excerpt(repr(text), 60)}, not a string. "
+                "Remove that row, or fill in its text."
+            )
+    return texts
+
+
+def as_labels(labels: Iterable[Label], name: str = "labels") -> list[Label]:
+    """Return one plain Python label a document."""
+    labels = as_list(labels, name)
+    try:
+        plain = all(type(label) in (str, int, bool) and label != "" for label in set(labels))
+    except TypeError:  # an unhashable label, which the slow path will name
+        plain = False
+    return labels if plain else [_as_label(label, name, row) for row, label in enumerate(labels)]
+
+
+def as_label_array(labels: Iterable[Label], name: str) -> NDArray[Any]:
+    """Return the labels as an array. An array of whole numbers cannot hold a bad one."""
+    if isinstance(labels, np.ndarray) and labels.ndim == 1 and labels.dtype.kind in "biu":
+        return labels
+    return np.array(as_labels(labels, name), dtype=object)
+
+
+def _as_label(label: object, name: str, row: int) -> Label:
+    label = label.item() if isinstance(label, np.generic) else label
+    if isinstance(label, LABEL_COLLECTIONS):
+        raise TypeError(
+            f"{name}[{row}] holds several labels, but one a document is needed here. For "
+            "multilabel data use tc.OneVsRest and tc.MultilabelConfusion, with a set in every row."
+        )
+    if not isinstance(label, str | int | float) or label != label or label == "":
+        raise ValueError(
+            f"{name}[{row}] is {label!r}, which is not a label. Label that row or remove it."
+        )
+    return label
+
+
+def as_classes(classes: Iterable[Label]) -> list[Label]:
+    """Return a list of class names, each of them once."""
+    names = as_labels(sorted_labels(classes) if isinstance(classes, Set) else classes, "classes")
+    repeated = [name for name, n in Counter(names).items() if n > 1]
+    if repeated or not names:
+        raise ValueError(f"classes must name each class once, but it is [{listed(names)}].")
+    return names
+
+
+def is_multilabel(labels: list[Label]) -> bool:
+    """Return whether the documents have collections of labels, judging by the first."""
+    return bool(labels) and isinstance(labels[0], LABEL_COLLECTIONS)
+
+
+def as_label_sets(labels: Iterable[Label], name: str = "labels") -> list[frozenset[Label]]:
+    """Return one frozenset of labels a document."""
+    cells, sets = as_list(labels, name), []
+    for row, cell in enumerate(cells):
+        if not isinstance(cell, LABEL_COLLECTIONS):
+            raise TypeError(
+                f"{name}[{row}] is {cell!r}, but multilabel data needs a set of labels in every "
+                "row, such as {'tax', 'law'}, or set() for none."
+            )
+        sets.append(frozenset(_as_label(label, name, row) for label in cell))
+    rows_of_numbers = (isinstance(cell, list | tuple) and len(cell) > 1 for cell in cells)
+    if cells and all(rows_of_numbers) and frozenset().union(*sets) <= {0, 1}:
+        raise ValueError(f"{name} looks like rows of 0/1 indicators. Pass sets of labels' names.")
+    return sets
+
+
+def as_matrix(X: Matrix, width: int | None = None) -> Matrix:
+    """Return features as floats: in compressed sparse rows if they came sparse."""
+    try:
+        X = csr_array(X, dtype=np.float64) if issparse(X) else np.asarray(X, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise TypeError(
+            "A model needs a matrix of numbers, one row a document. "
+            "Turn texts into one with features.transform(texts)."
+        ) from None
+    if X.ndim != 2:
+        raise ValueError(
+            f"X needs one row a document, but its shape is {X.shape}. "
+            "To take one document from a matrix, write X[[row]]."
+        )
+    if width is not None and X.shape[1] != width:
+        raise ValueError(
+            f"X has {X.shape[1]:,} columns, but the model was trained on {width:,}. Transform new "
+            "texts with the features that were fitted on train; do not fit them again."
+        )
+    if not np.isfinite(X.data if issparse(X) else X).all():
+        raise ValueError("X holds NaN or infinity. Every feature must be a finite number.")
+    return X
+
+
+def random_generator(seed: int) -> np.random.Generator:
+    """Return a source of random numbers that are the same every time for the same seed."""
+    check_whole("seed", seed, 0)
+    return np.random.default_rng(seed)

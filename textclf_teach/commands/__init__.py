@@ -1,0 +1,1 @@
+"""What each `textclf` command does. Its arguments are in `cli.py`."""

@@ -1,0 +1,140 @@
+"""An evaluation's report, for the terminal and as one self-contained page."""
+
+from base64 import b64encode
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from textclf_teach.base.display import Block, Number, Paragraph, Table, render
+from textclf_teach.base.types import Floats, Label
+from textclf_teach.base.wording import counted, shown, shown_label
+from textclf_teach.commands.evaluate.findings import Findings
+from textclf_teach.commands.evaluate.run import Evaluation
+from textclf_teach.metrics.confusion import ConfusionMatrix
+from textclf_teach.metrics.curves import pr_curve, roc_curve
+from textclf_teach.metrics.uncertainty import Interval
+from textclf_teach.selection.result import Result, mistakes_table
+from textclf_teach.views import matrices as report
+
+MOST_CLASSES_LISTED, MOST_CURVES, WIDEST_GRID = 20, 5, 100
+
+
+def sections(run: Evaluation, found: Findings, in_full: bool) -> dict[str, list[Block]]:
+    """Return the report by heading. Unless `in_full`, a long table of classes is cut short."""
+    corpus, cm, result = run.reading.corpus, run.matrix, run.result
+    notices = run.reading.notices  # these go with the result, where they will be seen
+    data: list[Block] = [
+        replace(block, notes=[note for note in block.notes if note not in notices])
+        for block in corpus._blocks()
+        if isinstance(block, Table)
+    ]
+    choosing: list[Block] = []
+    if result is not None and run.audit is not None:
+        sizes = ", ".join(f"{len(part):,} {name}" for name, part in result.parts.items())
+        together = "each group" if corpus.groups else "copies of a text"
+        data.append(Paragraph(f"Split into {sizes}, with {together} kept together."))
+        data += run.audit._blocks() * in_full
+        choosing = [Paragraph(f"Features: {result.features!r}"), result.dev_table()]
+    mistakes: list[Block] = []
+    if isinstance(cm, ConfusionMatrix):
+        fits = len(cm.classes) <= report.MOST_CLASSES_IN_A_GRID
+        fits = fits and len(str(cm.table()).split("\n")[0]) <= WIDEST_GRID
+        mistakes += [cm.table()] if fits else []
+        mistakes += [report.confusions_table(cm)] if len(cm.classes) > 2 or not fits else []
+    if any(run.test.texts):
+        mistakes.append(
+            mistakes_table(run.test, run.predicted, *((20, 300) if in_full else (5, 70)))
+        )
+    everything: dict[str, list[Block]] = {
+        "Data": data,
+        "Choosing a model": choosing,
+        "Classes": [_classes_table(run, found, in_full)],
+        "Mistakes": mistakes,
+        "Result": [
+            _headline(run, found),
+            *(Paragraph(f"Warning: {warning}") for warning in found.warnings),
+            *(Paragraph(f"Notice: {notice}") for notice in notices),
+        ],
+    }
+    return {heading: blocks for heading, blocks in everything.items() if blocks}
+
+
+def _ends(interval: Interval) -> Number:
+    return Number(f"{shown(interval.low)} to {shown(interval.high)}")
+
+
+def _headline(run: Evaluation, found: Findings) -> Table:
+    accuracy = "exact match" if run.test.multilabel else "accuracy"
+    rows = [
+        [accuracy, found.accuracy.estimate, _ends(found.accuracy), found.baseline_accuracy],
+        ["macro-F1", found.macro_f1.estimate, _ends(found.macro_f1), found.baseline_macro_f1],
+    ]
+    what = "test document" if run.result else "document"
+    title = f"Scored once, on {counted(len(run.test), what)}"
+    return Table(["metric", "score", "95% interval", "majority baseline"], rows, title)
+
+
+def _classes_table(run: Evaluation, found: Findings, in_full: bool) -> Table:
+    cm, plain = run.matrix, run.matrix.report()
+    classes, notes = cm.classes, list(plain.notes)
+    row_of = dict(zip(classes, plain.rows, strict=False))
+    if len(classes) > MOST_CLASSES_LISTED:
+        classes = sorted(found.recalls, key=cm.f1) + [c for c in classes if c not in found.recalls]
+        if not in_full:
+            notes.insert(0, f"The 10 lowest F1 of {len(classes)} classes; --html lists them all.")
+            classes = classes[:10]
+    rows = [[*row_of[c], _ends(found.recalls[c]) if c in found.recalls else ""] for c in classes]
+    rows += [[*row, ""] for row in plain.rows[len(row_of) :]]
+    return Table([*plain.header, "95% interval of recall"], rows, notes=notes)
+
+
+def as_text(run: Evaluation, found: Findings) -> str:
+    """Return the report for a terminal, where the end is what stays in view."""
+    return "\n\n".join(
+        f"== {heading} ==\n" + "\n\n".join(map(str, blocks))
+        for heading, blocks in sections(run, found, in_full=False).items()
+    )
+
+
+def as_html(run: Evaluation, found: Findings) -> str:
+    """Return the report as a page, with the result first."""
+    by_heading = sections(run, found, in_full=True)
+    order = ["Result", "Mistakes", "Classes", "Choosing a model", "Data"]
+    return render(
+        "evaluation.html",
+        title=f"Evaluation of {run.reading.corpus.source}",
+        sections={heading: by_heading[heading] for heading in order if heading in by_heading},
+        figures={alt: b64encode(f._repr_png_()).decode() for alt, f in _figures(run).items()},
+    )
+
+
+def _figures(run: Evaluation) -> dict[str, Any]:
+    from textclf_teach import plots
+
+    cm, figures = run.matrix, {}
+    if isinstance(cm, ConfusionMatrix):
+        figures["The confusion matrix"] = plots.confusion_matrix(cm)
+    figures["Precision, recall and F1 by class"] = plots.per_class(cm)
+    if run.result is not None and (sides := _curve_inputs(run, run.result)):
+        rocs = {name: roc_curve(*side, positive=True) for name, side in sides.items()}
+        prs = {name: pr_curve(*side, positive=True) for name, side in sides.items()}
+        figures["ROC curves, each class against the rest"] = plots.roc(rocs)
+        figures["Precision-recall curves"] = plots.precision_recall(prs)
+    return figures
+
+
+def _curve_inputs(run: Evaluation, result: Result) -> dict[str, tuple[list[bool], Floats]]:
+    """Return truth and scores for the rarer of two classes, or for the weakest few of many."""
+    model, cm = result.model, run.matrix
+    scores = model.scores(result.features.transform(run.test.texts))
+    if hasattr(model, "predict_proba"):  # as log probabilities, so that documents are comparable
+        scores = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+    classes: list[Label] = [label for label in model.classes_ if 0 < cm.prevalence(label) < 1]
+    if len(cm.classes) == 2 and not run.test.multilabel:
+        classes = sorted(classes, key=cm.prevalence)[:1]
+    sets = run.test.labels if run.test.multilabel else [{label} for label in run.test.labels]
+    return {
+        shown_label(label): ([label in own for own in sets], scores[:, model.classes_.index(label)])
+        for label in sorted(classes, key=cm.f1)[:MOST_CURVES]
+    }

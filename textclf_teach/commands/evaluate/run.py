@@ -1,0 +1,118 @@
+"""Training on a user's corpus with sensible settings, or scoring predictions that they bring."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import regex
+
+from textclf_teach.base.types import Label
+from textclf_teach.base.wording import counted, listed
+from textclf_teach.data.corpus import Corpus
+from textclf_teach.data.reader.reading import Reading
+from textclf_teach.features.tf_idf import TfIdf
+from textclf_teach.metrics.multilabel import AnyConfusion, confusion_of
+from textclf_teach.models.baseline import MajorityBaseline
+from textclf_teach.models.logistic import LogisticRegression
+from textclf_teach.models.naive_bayes import NaiveBayes
+from textclf_teach.models.svm import LinearSVM
+from textclf_teach.pipeline import train_and_evaluate
+from textclf_teach.selection.result import Result
+from textclf_teach.splitting.audit import Audit, audit
+from textclf_teach.splitting.duplicates import duplicate_groups
+
+FEWEST_TEXTS = 10
+UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """The documents that were scored, their predictions, and the majority baseline's."""
+
+    reading: Reading
+    test: Corpus
+    predicted: list[Label]
+    matrix: AnyConfusion
+    baseline: list[Label]
+    result: Result | None = None
+    audit: Audit | None = None
+
+
+def evaluate(reading: Reading, seed: int, say: Callable[[str], object]) -> Evaluation:
+    """Score the reading's predictions if it has any. Otherwise train, choose and test."""
+    corpus = reading.corpus
+    if len(corpus.classes) < 2:
+        raise ValueError(
+            f"{corpus.source} has only {counted(len(corpus.classes), 'class')} "
+            f"({listed(corpus.classes)}), and a classifier needs two to tell apart. "
+            "If that is the wrong column, choose another with --label."
+        )
+    if reading.predicted is not None:
+        predicted = [frozenset(p) if corpus.multilabel else p for p in reading.predicted]
+        _check_comparable(corpus, predicted)
+        matrix = confusion_of(corpus.labels, predicted)
+        return Evaluation(reading, corpus, predicted, matrix, _majority(corpus, len(corpus)))
+    if (n_texts := len(set(duplicate_groups(corpus.texts)))) < FEWEST_TEXTS:
+        raise ValueError(
+            f"{corpus.source} has {counted(n_texts, 'different text')}. Splitting into train, dev "
+            f"and test needs at least {FEWEST_TEXTS}, and a useful score needs hundreds."
+        )
+    say(f"Read {counted(len(corpus), 'document')}. Comparing models on dev…")
+    held_out = 0.2 if len(corpus) < 1000 else 0.15 if len(corpus) < 10_000 else 0.1
+    result = train_and_evaluate(
+        corpus,
+        _features(corpus),
+        _models(),
+        ratios=(1 - 2 * held_out, held_out, held_out),
+        groups=corpus.groups or "duplicates",
+        seed=seed,
+    )
+    say("Auditing the split…")
+    train, _, test = parts = list(result.parts.values())
+    baseline = _majority(train, len(test))
+    return Evaluation(reading, test, result.predicted, result.test, baseline, result, audit(*parts))
+
+
+def _check_comparable(corpus: Corpus, predicted: list[Label]) -> None:
+    """Refuse to give a score of 0 to predictions that are probabilities, or codes for labels."""
+    guessed = set().union(*predicted) if corpus.multilabel else set(predicted)
+    unknown = sorted(guessed - set(corpus.classes))
+    fractions = [each for each in unknown if regex.fullmatch(r"0?[.,]\d+", each)]
+    if unknown and (len(unknown) == len(guessed) or len(fractions) > len(guessed) / 2):
+        raise ValueError(
+            f"The predictions ({listed(unknown, 3)}) are not among the labels "
+            f"({listed(corpus.classes, 3)}). --predicted needs a column of labels, spelled as "
+            "the actual ones are, and not scores or codes."
+        )
+
+
+def _features(corpus: Corpus) -> TfIdf:
+    """Return words and word pairs, or characters for scripts that do not put spaces in."""
+    sample = "".join(corpus.texts[:: len(corpus) // 500 + 1])
+    by_character = len(UNSPACED.findall(sample)) >= len(regex.findall(r"\w", sample)) / 4
+    work = len(corpus) * len(corpus.classes)  # the weights take memory: terms × classes
+    return TfIdf(
+        unit="character" if by_character else "word",
+        ngrams=(1, 3) if by_character else (1, 2),
+        min_df=1 if work < 200_000 else 2 + work // 5_000_000,
+        sublinear=True,
+    )
+
+
+def _models() -> list[Any]:
+    return [
+        MajorityBaseline(),
+        NaiveBayes(alpha=0.02),
+        NaiveBayes(alpha=0.2),
+        LogisticRegression(C=10, class_weight="balanced", tolerance=1e-4),
+        LinearSVM(),
+        LinearSVM(class_weight="balanced"),
+    ]
+
+
+def _majority(known: Corpus, n: int) -> list[Label]:
+    """Return n predictions that ignore the text."""
+    counts = known.class_counts()
+    if known.multilabel:
+        return [frozenset(label for label in counts if counts[label] > len(known) / 2)] * n
+    return [max(counts, key=counts.__getitem__)] * n

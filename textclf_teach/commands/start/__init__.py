@@ -1,0 +1,27 @@
+"""`textclf start`: a learner's copy of the course, open in JupyterLab."""
+
+from pathlib import Path
+
+from textclf_teach.base.wording import counted, listed
+from textclf_teach.commands.fetch import fetch_all
+from textclf_teach.commands.start import lab
+from textclf_teach.commands.terminal import say
+from textclf_teach.course.folder import copy_course
+
+
+def start(
+    folder: Path, with_solutions: bool, copy_only: bool, offline: bool, port: int, browser: bool
+) -> None:
+    """Copy the course, fetch the corpora and serve the folder until Ctrl+C."""
+    copied = copy_course(folder, with_solutions)
+    say(f"The course is in {folder}: {counted(len(copied.written), 'notebook')} copied.")
+    if copied.kept:
+        say(f"Left as you changed them: {listed(copied.kept)}.")
+    if copy_only:
+        return
+    if not offline:
+        try:
+            fetch_all()
+        except OSError as error:
+            say(f"{error}\nGoing on with the practice editions. Try `textclf fetch` later.")
+    lab.open_lab(folder, port, browser)

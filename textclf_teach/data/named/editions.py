@@ -1,0 +1,64 @@
+"""The course's corpora by name, each in a real and a practice edition."""
+
+import os
+import warnings
+from pathlib import Path
+
+from textclf_teach.base.checks import check_choice
+from textclf_teach.data.corpus import Corpus, Source
+from textclf_teach.data.named import download
+from textclf_teach.data.named.real import REAL_EDITIONS, labelled_lines
+
+EDITIONS = ("auto", "real", "practice")
+PRACTICE_FOLDER = Path(__file__).with_name("practice")
+HOW_TO_FETCH = "For the real edition, run `textclf fetch` in a terminal."
+
+
+def load(name: str, edition: str = "auto") -> Corpus:
+    """Return "sms", "topics", "screening", "intents", "requests" or "clinc150".
+
+    This never uses the network. "auto" takes the real edition if it is on disk and the practice
+    edition if not, unless the environment variable TEXTCLF_EDITION names one.
+
+    >>> load("sms", edition="practice").classes
+    ['ham', 'spam']
+    """
+    check_choice("name", name, REAL_EDITIONS)
+    check_choice("edition", edition, EDITIONS)
+    has_practice = (PRACTICE_FOLDER / f"{name}.tsv").exists()
+    if edition == "auto":
+        edition = (os.environ.get("TEXTCLF_EDITION") or "auto") if has_practice else "real"
+        check_choice("TEXTCLF_EDITION", edition, EDITIONS)
+    if edition != "practice" and (corpus := _real_edition(name)) is not None:
+        return corpus
+    if edition == "real":
+        raise FileNotFoundError(
+            f"The real edition of {name} is not on this computer. Run `textclf fetch` in a "
+            "terminal, or set TEXTCLF_DATA to a folder that holds a copy."
+        )
+    if not has_practice:
+        raise ValueError(f"{name} has no practice edition. {HOW_TO_FETCH}")
+    return _practice_edition(name)
+
+
+def _real_edition(name: str) -> Corpus | None:
+    folder, read = REAL_EDITIONS[name]
+    contents = {}
+    for file in download.remote_files():
+        if not file.name.startswith(f"{folder}/"):
+            continue
+        path = download.verified_copy(file)
+        if path is None:
+            for damaged in download.copies(file):
+                message = f"{damaged} has the wrong checksum, so it is not used. {HOW_TO_FETCH}"
+                warnings.warn(message, stacklevel=3)
+            return None
+        contents[path.name] = path.read_text(encoding="utf-8")
+    return read(contents)
+
+
+def _practice_edition(name: str) -> Corpus:
+    texts, cells = labelled_lines((PRACTICE_FOLDER / f"{name}.tsv").read_text(encoding="utf-8"))
+    labels = [set(cell.split(",")) - {""} for cell in cells] if name == "requests" else cells
+    credit = "fiction for this course, model-written and model-labelled"
+    return Corpus(texts, labels, source=Source(name, "practice", credit, "MIT", (HOW_TO_FETCH,)))

@@ -1,1 +1,0 @@
-"""`textclf evaluate`: the whole pipeline on a user's own file, and the report of it."""

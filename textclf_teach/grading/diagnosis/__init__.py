@@ -1,0 +1,1 @@
+"""Whether an answer is right and, if it is not, why."""

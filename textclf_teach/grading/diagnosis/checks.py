@@ -1,0 +1,59 @@
+"""`check` and `hint`, as a student calls them in a notebook."""
+
+import os
+import sys
+from collections.abc import Callable
+
+from textclf_teach.base import checks
+from textclf_teach.grading.diagnosis.marking import RIGHT, WRONG, mark
+from textclf_teach.grading.questions.answers import results_of
+from textclf_teach.grading.questions.question import Question, load_questions
+
+IN_GRADER = "TEXTCLF_SUBMISSION"  # set in a grader's kernels, where the grader does the checking
+
+
+class CheckFailed(AssertionError):
+    """An answer is missing or wrong. It is an exception so that nbval and nbgrader see it."""
+
+    def _render_traceback_(self) -> list[str]:
+        """Have Jupyter show the message alone: the fault is not in the check."""
+        return [str(self)]
+
+
+def load_checks(questions: str) -> tuple[Callable[[str], None], Callable[..., None]]:
+    """Return `check` and `hint` for the questions in a .py file, or in a module."""
+    if IN_GRADER in os.environ:
+        return (lambda *_: None), (lambda *_, **__: None)
+    by_id = load_questions(questions)
+
+    def named(name: str) -> Question:
+        if not isinstance(name, str):
+            raise TypeError(f'Put the name in quotes, as in check("{next(iter(by_id))}").')
+        checks.check_choice("The question's name", name, by_id)
+        return by_id[name]
+
+    def check(name: str) -> None:
+        """Try the function or variable of this name, and say what is wrong with it."""
+        __tracebackhide__ = True
+        question = named(name)
+        answer, cases = sys._getframe(1).f_globals.get(name, ...), question.cases()
+        verdict = mark(question, results_of(answer, cases, question.from_scratch), cases)
+        if verdict.status == RIGHT:
+            print(f"✓ {name}: {verdict.feedback}")
+        elif verdict.status == WRONG:
+            offer = f'\nStuck? Run hint("{name}") in a new cell.' if question.hints else ""
+            raise CheckFailed(f"✗ {name}: not right yet.\n{verdict.feedback}{offer}")
+        else:
+            raise CheckFailed(f"○ {name}: {verdict.feedback}")
+
+    def hint(name: str, number: int = 1) -> None:
+        """Print a hint. Higher numbers give more away."""
+        hints = named(name).hints
+        checks.check_whole("number", number, 1)
+        if number > len(hints):
+            print(f"{name} has no {'more ' * bool(hints)}hints.")
+            return
+        more = f'\nFor more, run hint("{name}", {number + 1}).' if number < len(hints) else ""
+        print(f"Hint {number} of {len(hints)}: {hints[number - 1]}{more}")
+
+    return check, hint

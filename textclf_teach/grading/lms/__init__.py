@@ -1,0 +1,1 @@
+"""The files that Canvas, Moodle and their like give and take."""

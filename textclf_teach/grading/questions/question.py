@@ -1,0 +1,124 @@
+"""How a question is declared, and how a file of questions is loaded."""
+
+import importlib
+import json
+import runpy
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+
+from textclf_teach.base import checks
+from textclf_teach.grading.questions.plain import encode, is_plain
+
+
+@dataclass(frozen=True)
+class Misconception:
+    """A wrong answer that students really give, and what to tell those who give it."""
+
+    answer: Any
+    advice: str
+
+
+@dataclass(frozen=True)
+class Question:
+    """One thing for a student to define in a notebook: a function, or a variable.
+
+    id: its Python name, and its column in the grades. Never change it once it is in use.
+    solution: a right function, or a right value.
+    inputs: for a function, takes a numpy Generator and yields tuples of arguments.
+    judge: where many answers are right, takes (answer, *arguments) and returns what is wrong
+        with the answer, or None. Without it, answers must equal the solution's.
+    tolerance: how far a number may be from the solution's.
+    from_scratch: refuse a function that calls textclf_teach or scikit-learn.
+    explanation: shown once the answer is right.
+    """
+
+    id: str
+    _: KW_ONLY
+    solution: Any
+    points: float = 1
+    inputs: Callable[[np.random.Generator], Iterable[tuple[Any, ...]]] | None = None
+    judge: Callable[..., str | None] | None = None
+    tolerance: float = 1e-6
+    hints: Sequence[str] = ()
+    misconceptions: Sequence[Misconception] = ()
+    from_scratch: bool = False
+    explanation: str = ""
+
+    def __post_init__(self) -> None:
+        if not (self.id.isidentifier() and self.id.isascii()):
+            raise ValueError(f"A question's id must be a Python name, which {self.id!r} is not.")
+        if self.id in ("student", "status", "score", "max_score", "check", "hint"):
+            raise ValueError(f"{self.id} is taken, in the grades or the notebook. Use another id.")
+        if callable(self.solution) != (self.inputs is not None):
+            raise ValueError(f"{self.id}: give inputs= if, and only if, solution is a function.")
+        if isinstance(self.hints, str):
+            raise TypeError(f"{self.id}: hints must be a list of strings, not one string.")
+        checks.check_number(f"{self.id}: points", self.points, 0)
+
+    def cases(self, seed: int | None = None) -> list[Any]:
+        """Return encoded argument lists: those that students see, or fresh ones from a seed."""
+        if self.inputs is None:
+            return []
+        entropy = [crc32(self.id.encode())] + ([] if seed is None else [1, seed])
+        cases = {}
+        for arguments in self.inputs(np.random.default_rng(entropy)):
+            if not isinstance(arguments, tuple):
+                raise TypeError(f"{self.id}: inputs must yield tuples of arguments, such as (x,).")
+            case = encode(list(arguments))
+            if not is_plain(case):
+                raise TypeError(f"{self.id}: inputs must be plain data, but one is {arguments!r}.")
+            cases[json.dumps(case)] = case
+        if not cases:
+            raise ValueError(f"{self.id}: inputs yielded nothing, so any answer would pass.")
+        return [cases[key] for key in sorted(cases, key=len)]  # smallest first, for the feedback
+
+
+def multiple_choice(
+    name: str,
+    *,
+    right: str,
+    feedback: Mapping[str, str],
+    hints: Sequence[str] = (),
+    points: float = 1,
+) -> Question:
+    """Return a question whose answer is one key of `feedback`, which has a reply to each option."""
+    checks.check_choice(f"{name}: right", right, feedback)
+
+    def judge(answer: object) -> str | None:
+        for option in feedback:
+            if isinstance(answer, str) and answer.strip(" ().").casefold() == option.casefold():
+                return None if option == right else f"{option!r} is not the best choice."
+        return f"Answer with one of {', '.join(map(repr, feedback))}, in quotes."
+
+    wrong = [Misconception(option, reply) for option, reply in feedback.items() if option != right]
+    return Question(
+        name,
+        solution=right,
+        points=points,
+        judge=judge,
+        hints=hints,
+        misconceptions=wrong,
+        explanation=feedback[right],
+    )
+
+
+def load_questions(reference: str, folder: Path = Path()) -> dict[str, Question]:
+    """Return the `QUESTIONS` of a .py file in the folder, or of an importable module, by id."""
+    if reference.endswith(".py"):
+        if not (folder / reference).is_file():
+            raise FileNotFoundError(f"{reference} must be in the same folder as the notebook.")
+        namespace = runpy.run_path(str(folder / reference))
+    else:
+        namespace = vars(importlib.import_module(reference))
+    declared = namespace.get("QUESTIONS")
+    if not declared or not all(isinstance(question, Question) for question in declared):
+        raise ValueError(f"{reference} must define QUESTIONS, a list of Question objects.")
+    questions = {question.id: question for question in declared}
+    if len(questions) < len(declared):
+        raise ValueError(f"Two questions in {reference} have the same id.")
+    return questions

@@ -1,0 +1,1 @@
+"""The folder of grades, marks and feedback."""

@@ -1,0 +1,1 @@
+"""Running submissions, each in a kernel of its own."""

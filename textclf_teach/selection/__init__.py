@@ -1,0 +1,1 @@
+"""Choosing among models without the test set, and the record of what was chosen."""

@@ -1,0 +1,88 @@
+"""The models and settings to choose among, each a new copy of what the caller passed."""
+
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
+from dataclasses import dataclass, field
+from itertools import product
+from statistics import fmean
+from typing import Any
+
+from textclf_teach.base import inputs
+from textclf_teach.base.wording import one_line
+from textclf_teach.metrics.multilabel import AnyConfusion
+from textclf_teach.metrics.uncertainty import macro_f1
+from textclf_teach.models.one_vs_rest import OneVsRest
+
+Grid = Mapping[str, Iterable[Any]]
+
+
+@dataclass
+class Candidate:
+    """A model with one choice of settings, and its matrix on dev or on each fold."""
+
+    model: Any
+    params: dict[str, Any]
+    name: str
+    matrices: list[AnyConfusion] = field(default_factory=list, repr=False)
+
+    @property
+    def macro_f1(self) -> float:
+        """The score by which candidates are compared: macro-F1, averaged over any folds."""
+        return fmean(map(macro_f1, self.matrices))
+
+    def __str__(self) -> str:
+        settings = ", ".join(f"{name}={value!r}" for name, value in self.params.items())
+        if self.name.endswith("()"):
+            return f"{self.name[:-1]}{settings})"
+        return f"{self.name} with {settings}" if settings else self.name
+
+
+def best_of(candidates: list[Candidate]) -> Candidate:
+    """Return the candidate with the highest macro-F1. A tie goes to the first."""
+    return max(candidates, key=lambda each: each.macro_f1)
+
+
+def candidates_from(model: Any, grid: Grid | None, multilabel: bool) -> list[Candidate]:
+    """Return a new, untrained candidate for each model and each combination in the grid."""
+    try:
+        grid = {name: inputs.as_list(values, name) for name, values in (grid or {}).items()}
+    except (AttributeError, TypeError):
+        raise TypeError("grid must be a dict of lists, as in {'alpha': [0.1, 1.0]}.") from None
+    combinations = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+    candidates = [
+        Candidate(built(each, params, multilabel), params, one_line(fresh(each, "predict")))
+        for each in (model if isinstance(model, list | tuple) else [model])
+        for params in combinations
+    ]
+    if not candidates:
+        raise ValueError("There is nothing to try: the list of models, or one in grid, is empty.")
+    return candidates
+
+
+def fresh(estimator: Any, method: str) -> Any:
+    """Return an estimator of our own to fit, so that the caller's is never changed."""
+    estimator = estimator() if isinstance(estimator, type) else deepcopy(estimator)
+    if not hasattr(estimator, method):
+        raise TypeError(
+            f"{estimator!r} has no {method}(). The features come first, as in tc.TfIdf(), "
+            "and then the model, as in tc.NaiveBayes."
+        )
+    return estimator
+
+
+def built(model: Any, params: dict[str, Any], multilabel: bool) -> Any:
+    model = fresh(model, "predict")
+    if multilabel and not isinstance(model, OneVsRest):
+        model = OneVsRest(model)
+    if isinstance(model, OneVsRest):
+        model.model = fresh(model.model, "predict")
+    for name, value in params.items():
+        owner = model.model if isinstance(model, OneVsRest) and name != "thresholds" else model
+        if hasattr(owner, "set_params"):  # scikit-learn's way
+            owner.set_params(**{name: value})
+        else:
+            settings = [each for each in vars(owner) if not each.endswith("_")]
+            if name not in settings:
+                raise ValueError(f"{owner!r} has no setting {name!r}. It has: {settings}.")
+            setattr(owner, name, value)
+    return model

@@ -1,0 +1,65 @@
+"""Judging a model on each fold in turn, so that every document is held out once."""
+
+from dataclasses import dataclass
+from statistics import fmean, stdev
+from typing import Any
+
+from textclf_teach.base import inputs
+from textclf_teach.base.display import Block, Displayable, Table
+from textclf_teach.base.progress import with_progress
+from textclf_teach.base.types import Label
+from textclf_teach.base.wording import one_line, shown
+from textclf_teach.data.corpus import Corpus, check_corpus
+from textclf_teach.metrics.multilabel import AnyConfusion, confusion_of
+from textclf_teach.metrics.uncertainty import macro_f1
+from textclf_teach.selection.candidates import built, fresh
+from textclf_teach.splitting.grouped import Groups
+from textclf_teach.splitting.splits import k_fold
+
+
+@dataclass(frozen=True, repr=False)
+class CrossValidation(Displayable):
+    """Each fold's matrix, and `pooled`: one matrix of every document's held-out prediction."""
+
+    matrices: list[AnyConfusion]
+    pooled: AnyConfusion
+    predicted: list[Label]
+
+    @property
+    def scores(self) -> list[float]:
+        """Each fold's macro-F1."""
+        return [macro_f1(cm) for cm in self.matrices]
+
+    def _blocks(self) -> list[Block]:
+        rows = [[str(n), cm.total, macro_f1(cm)] for n, cm in enumerate(self.matrices, start=1)]
+        title = (
+            f"Macro-F1 over {len(rows)} folds: mean {shown(fmean(self.scores))}, standard "
+            f"deviation {shown(stdev(self.scores))}, pooled {shown(macro_f1(self.pooled))}"
+        )
+        notes = ["The first ten folds are shown."] * (len(rows) > 10)
+        return [Table(["fold", "documents", "macro-F1"], rows[:10], title, notes)]
+
+
+def cross_validate(
+    corpus: Corpus,
+    features: Any,
+    model: Any,
+    *,
+    k: int = 5,
+    groups: Groups = None,
+    seed: int = 0,
+    progress: bool = True,
+) -> CrossValidation:
+    """Predict each of k folds from the other folds, fitting the features afresh every time."""
+    check_corpus(corpus)
+    folds = k_fold(corpus, k, seed=seed, groups=groups)
+    classes, matrices, name = corpus.classes, [], one_line(fresh(model, "predict"))
+    predicted: list[Label] = [None] * len(corpus)
+    for _, (train, dev) in zip(with_progress([name] * k, "Fold", progress), folds, strict=True):
+        extractor, classifier = fresh(features, "transform"), built(model, {}, corpus.multilabel)
+        classifier.fit(extractor.fit_transform(train.texts, train.labels), train.labels)
+        guesses = inputs.as_list(classifier.predict(extractor.transform(dev.texts)), "predictions")
+        matrices.append(confusion_of(dev.labels, guesses, classes))
+        for row, guess in zip(dev.rows, guesses, strict=True):
+            predicted[row] = guess
+    return CrossValidation(matrices, confusion_of(corpus.labels, predicted, classes), predicted)

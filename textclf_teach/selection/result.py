@@ -1,0 +1,99 @@
+"""What `train_and_evaluate` returns: the chosen classifier, and the evidence about it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+from typing import Any
+
+from textclf_teach.base import checks, inputs
+from textclf_teach.base.display import Block, Displayable, Number, Paragraph, Table
+from textclf_teach.base.types import Label
+from textclf_teach.base.wording import counted, excerpt, one_line, shown, shown_label
+from textclf_teach.data.corpus import Corpus
+from textclf_teach.features.base import feature_names
+from textclf_teach.metrics.multilabel import AnyConfusion
+from textclf_teach.models.linear import Evidence, LinearClassifier
+from textclf_teach.models.one_vs_rest import OneVsRest
+from textclf_teach.selection.candidates import Candidate
+
+
+def mistakes_table(test: Corpus, predicted: list[Label], n: int, length: int = 200) -> Table:
+    """Return n mistakes, taking each kind of mistake in turn so that no kind hides the others."""
+    checks.check_whole("n", n, 1)
+    by_kind = defaultdict(list)
+    for (text, actual), guess in zip(test, predicted, strict=True):
+        if guess != actual:
+            row = [shown_label(actual), shown_label(guess), excerpt(text, length)]
+            by_kind[actual, guess].append(row)
+    kinds = sorted(by_kind.values(), key=len, reverse=True)
+    rows = [row for turn in zip_longest(*kinds) for row in turn if row]
+    title = f"{counted(len(rows), 'mistake')} in {counted(len(test), 'document')}"
+    notes = [f"Showing {n}, from the commonest kinds."] * (len(rows) > n)
+    return Table(["actual", "predicted", "text"], rows[:n], title, notes)
+
+
+@dataclass(frozen=True, repr=False)
+class Result(Displayable):
+    """A trained classifier, how it was chosen, and how it did on the test set.
+
+    `parts` maps "train", "dev" and "test" to their corpora; with folds there is no "dev".
+    `predicted` holds the label given to each test document, and `test` is their matrix.
+    """
+
+    features: Any
+    model: Any
+    best_params: dict[str, Any]
+    candidates: list[Candidate]
+    parts: dict[str, Corpus]
+    predicted: list[Label]
+    test: AnyConfusion
+
+    def predict(self, texts: Iterable[str]) -> list[Label]:
+        """Return the label, or set of labels, for each new text."""
+        texts = inputs.as_texts(texts)
+        guesses = self.model.predict(self.features.transform(texts)) if texts else []
+        return inputs.as_list(guesses, "predictions")
+
+    def explain(self, text: str, label: Label = None) -> Evidence:
+        """Return a text's scores term by term. A multilabel model needs the label to explain."""
+        model = self.model
+        if isinstance(model, OneVsRest):
+            checks.check_choice("label", label, model.models_)
+            model = model.models_[label]
+        if not isinstance(model, LinearClassifier):
+            raise TypeError(
+                f"{type(model).__name__} cannot be explained term by term. "
+                "This library's Naive Bayes models, LogisticRegression and LinearSVM can."
+            )
+        evidence = model.explain(self.features.transform([text]), feature_names(self.features))
+        if isinstance(self.model, OneVsRest):
+            note = evidence.note
+            if self.model.thresholds is not None:
+                note += " This shows the higher score. Your thresholds may decide otherwise."
+            return replace(evidence, classes=[f"no {label}", label], note=note.strip())
+        return evidence
+
+    def mistakes(self, n: int = 10) -> Table:
+        """Return up to n test documents that were labelled wrongly."""
+        return mistakes_table(self.parts["test"], self.predicted, n)
+
+    def dev_table(self) -> Table:
+        """Return each candidate's macro-F1 on the documents that were used to choose."""
+        rows = []
+        for candidate in self.candidates:
+            chosen = candidate.model is self.model
+            score = Number(shown(candidate.macro_f1), bold=chosen)
+            rows.append([str(candidate), score, "chosen" * chosen])
+        folds = len(self.candidates[0].matrices)
+        title = "Choosing on dev" if "dev" in self.parts else f"Choosing on {folds} folds of train"
+        return Table(["candidate", "macro-F1", ""], rows, title)
+
+    def _blocks(self) -> list[Block]:
+        sizes = ", ".join(f"{len(part):,} {name}" for name, part in self.parts.items())
+        report, source = self.test.report(), self.parts["train"].source
+        return [
+            Paragraph(f"{source}: {sizes}. Features: {one_line(self.features)}."),
+            self.dev_table(),
+            Table(report.header, report.rows, f"Test set, {report.title}", report.notes),
+        ]

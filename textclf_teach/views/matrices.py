@@ -1,0 +1,86 @@
+"""Laying a matrix and its metrics out as tables. No scores are made here."""
+
+from typing import TYPE_CHECKING
+
+from textclf_teach.base.display import Number, Table
+from textclf_teach.base.types import Label
+from textclf_teach.base.wording import counted, listed, shown, shown_label
+from textclf_teach.metrics.averages import AVERAGES, ClassMetrics
+from textclf_teach.metrics.outcomes import ratio
+from textclf_teach.views.working import RATIOS, why_undefined
+
+if TYPE_CHECKING:
+    from textclf_teach.metrics.confusion import ConfusionMatrix
+
+MOST_CLASSES_IN_A_GRID = 12
+REPORTED = ("precision", "recall", "f1")
+
+
+def count_cell(count: float, shade: float = 0.0, bold: bool = False) -> Number:
+    """Return a count, with one decimal if it is an expected count rather than a whole one."""
+    return Number(f"{count:,.1f}".removesuffix(".0"), shade, bold)
+
+
+def metric_cell(cm: ClassMetrics, metric: str, label: Label) -> Number:
+    """Return one class's score, starred if it is undefined."""
+    star = "*" if why_undefined(metric, cm.one_vs_rest(label)) else ""
+    return Number(star + shown(getattr(cm, metric)(label)))
+
+
+def cautions(cm: ClassMetrics) -> list[str]:
+    """Return a note for each kind of class whose scores are not what they seem."""
+    occurring = cm._occurring()
+    notes = []
+    for metric, kind in [("precision", "Never predicted"), ("recall", "Predicted, never actual")]:
+        if labels := [label for label, each in occurring.items() if why_undefined(metric, each)]:
+            notes.append(f"* {kind}, so {metric} is undefined and counts as 0: {listed(labels)}.")
+    if absent := [label for label in cm.classes if label not in occurring]:
+        notes.append(f"Absent on both sides, and left out of the averages: {listed(absent)}.")
+    return notes
+
+
+def class_report(cm: ClassMetrics, overall: dict[str, float]) -> Table:
+    """Return a row for each class, then a row for each average."""
+    occurring = cm._occurring()
+    rows: list[list[object]] = []
+    for label in cm.classes:
+        scores = [metric_cell(cm, metric, label) for metric in REPORTED]
+        cells = scores if label in occurring else [Number("absent")] * len(REPORTED)
+        rows.append([shown_label(label), *cells, count_cell(cm.one_vs_rest(label).support)])
+    for average in AVERAGES:
+        values = [getattr(cm, metric)(average=average) for metric in REPORTED]
+        rows.append([f"{average} average", *(Number(shown(v), bold=True) for v in values), ""])
+    title = f"{count_cell(cm.total)} documents: "
+    title += ", ".join(f"{name} {shown(value)}" for name, value in overall.items())
+    header = ["class", *(RATIOS[metric][0] for metric in REPORTED), "documents"]
+    return Table(header, rows, title, cautions(cm))
+
+
+def counts_table(cm: "ConfusionMatrix", rows: str) -> Table:
+    """Return the grid of counts, each shaded by its share of its actual class."""
+    counts, shares = cm.counts, cm.shares("actual")
+    if rows == "predicted":
+        counts, shares = counts.T, shares.T
+    names = [shown_label(label) for label in cm.classes]
+    body: list[list[object]] = []
+    for i, name in enumerate(names):
+        cells = [count_cell(counts[i, j], shares[i, j], i == j) for j in range(len(names))]
+        body.append([name, *cells, count_cell(counts[i].sum())])
+    body.append(["total", *map(count_cell, counts.sum(axis=0)), count_cell(cm.total)])
+    return Table([rows, *names, "total"], body, over="predicted" if rows == "actual" else "actual")
+
+
+def confusions_table(cm: "ConfusionMatrix", n: int = 10) -> Table:
+    """Return the largest mistakes, which is all that can be read of a large matrix."""
+    rows = [
+        [
+            shown_label(actual),
+            shown_label(predicted),
+            count_cell(count),
+            Number(f"{ratio(count, cm.one_vs_rest(actual).support):.0%}"),
+        ]
+        for actual, predicted, count in cm.most_confused(n)
+    ]
+    title = f"Most confused pairs among {counted(len(cm.classes), 'class')}"
+    header = ["actual", "predicted", "documents", "share of actual"]
+    return Table(header, rows, title, [] if rows else ["There are no mistakes."])
