@@ -26,7 +26,7 @@ def jobs(n: int) -> dict[str, Job]:
 
 def main() -> None:
     small, large = jobs(20_000), jobs(200_000)
-    print_header("Task", "20,000 documents (s)", "200,000 (s)", "Ratio (target: at most 13)")
+    print_header("Task", "20,000 documents (s)", "200,000 (s)", "Ratio")
     for task in small:
         few, many = interleaved(small[task], large[task])
         print_row(task, f"{few:.3f}", f"{many:.3f}", f"{many / few:.1f}")

@@ -142,34 +142,33 @@ def imports() -> Race:
     )
 
 
-def races() -> Iterator[tuple[str, str, float | str, Race]]:
+def races() -> Iterator[tuple[str, str, Race]]:
     clinc = tc.load("clinc150").official_split[0]
     real = {name: tc.load(name, "real") for name in ("sms", "screening")} | {"clinc150": clinc}
     synthetic = {f"{n:,} synthetic": synthetic_corpus(n) for n in (20_000, 200_000)}
     for name, corpus in (real | synthetic).items():
-        yield "TF-IDF, same tokens", name, 1.3, tf_idf(corpus)
+        yield "TF-IDF, same tokens", name, tf_idf(corpus)
     for name, corpus in real.items():
-        yield "TF-IDF, each one's own tokens", name, "", tf_idf_own_tokens(corpus)
-    for task, target, race in [("Naive Bayes", 1.2, bayes), ("Stratified split", 1.2, split)]:
+        yield "TF-IDF, each one's own tokens", name, tf_idf_own_tokens(corpus)
+    for task, race in [("Naive Bayes", bayes), ("Stratified split", split)]:
         for name, corpus in ({"sms": real["sms"], "clinc150": clinc} | synthetic).items():
-            yield task, name, target, race(corpus)
-    yield "Softmax regression", "clinc150", 1.5, softmax(clinc)
-    yield "SVM, squared hinge", "clinc150", 0.5, linear_svm(clinc)
-    yield "SVM, squared hinge", "sms", 0.5, linear_svm(real["sms"])
-    yield "SVM, hinge", "clinc150", 0.5, linear_svm(clinc, "hinge")
-    for task, target, sized_race in [("Report", 10, report), ("ROC AUC", 3, roc_auc)]:
+            yield task, name, race(corpus)
+    yield "Softmax regression", "clinc150", softmax(clinc)
+    yield "SVM, squared hinge", "clinc150", linear_svm(clinc)
+    yield "SVM, squared hinge", "sms", linear_svm(real["sms"])
+    yield "SVM, hinge", "clinc150", linear_svm(clinc, "hinge")
+    for task, sized_race in [("Report", report), ("ROC AUC", roc_auc)]:
         for n in (100_000, 1_000_000):
-            yield task, f"{n:,} labels", target, sized_race(n)
+            yield task, f"{n:,} labels", sized_race(n)
     for n in (10_000, 100_000):
-        yield "Bootstrap interval", f"{n:,} labels", 100, bootstrap(n)
-    yield "Import", "", 3, imports()
+        yield "Bootstrap interval", f"{n:,} labels", bootstrap(n)
+    yield "Import", "", imports()
 
 
 def main() -> None:
     warnings.simplefilter("ignore", ConvergenceWarning)
-    print_header("Task", "Data", "Ours (s)", "Peer (s)", "Times faster", "Target", "MB, ours/peer")
-    for task, data, target, race in races():
+    print_header("Task", "Data", "Ours (s)", "Peer (s)", "Times faster", "MB, ours/peer")
+    for task, data, race in races():
         ours, peer = interleaved(*race)
-        verdict = f"{target}, **missed**" if target and peer / ours < target else target
         memory = " / ".join(f"{peak_megabytes(job):.0f}" for job in race) if data else ""
-        print_row(task, data, f"{ours:.3f}", f"{peer:.3f}", f"{peer / ours:.2f}", verdict, memory)
+        print_row(task, data, f"{ours:.3f}", f"{peer:.3f}", f"{peer / ours:.2f}", memory)

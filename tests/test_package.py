@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -11,40 +12,91 @@ import textclf_teach as tc
 
 ROOT = Path(tc.__file__).parent
 STAGES = ["features", "splitting", "models", "metrics"]
-GROUND = ["display", "inputs", "estimator", "data"]
-ABOVE_THE_STAGES = ["validation", "result", "pipeline", "examples"]
+GRADING = ["questions", "diagnosis", "release", "running", "results", "lms"]
+# A module imports from its own part, and from the layers before it.
+LAYERS = [
+    ["moved", "base"],
+    ["data.corpus"],
+    ["data.named", "data.reader", "data"],
+    STAGES,
+    *(
+        [part]
+        for part in ["views", "selection", "pipeline", "examples", "leaks", "plots", "widgets"]
+    ),
+    *([f"grading.{job}"] for job in GRADING),
+    *([part] for part in ["grading", "course", "commands", "cli", "__main__", ""]),
+]
+FILES = {
+    ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix("__init__").strip("."): file
+    for file in ROOT.rglob("*.py")
+}
 
 
-def imports_of(part):
-    """Return the modules that a file or folder imports, wherever in it the import stands."""
+def nodes_of(module):
+    return ast.walk(ast.parse(FILES[module].read_text(encoding="utf-8")))
+
+
+def imports_of(module):
+    """Return the dotted names that a module imports, wherever in it the import stands."""
     found = set()
-    for file in list((ROOT / part).rglob("*.py")) or [ROOT / f"{part}.py"]:
-        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                found |= {alias.name for alias in node.names}
-            elif isinstance(node, ast.ImportFrom):
-                assert node.level == 0, f"{file} has a relative import"
-                found |= {f"{node.module}.{alias.name}" for alias in node.names}
+    for node in nodes_of(module):
+        if isinstance(node, ast.Import):
+            found |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{module} has a relative import"
+            found |= {f"{node.module}.{alias.name}" for alias in node.names}
     return found
 
 
-@pytest.mark.parametrize(
-    ("part", "allowed"),
-    [(part, GROUND[:n]) for n, part in enumerate(GROUND)]
-    + [(stage, GROUND) for stage in STAGES]
-    + [(part, GROUND + STAGES + ABOVE_THE_STAGES[:n]) for n, part in enumerate(ABOVE_THE_STAGES)],
-)
-def test_a_part_imports_only_the_layers_under_it(part, allowed):
-    ours = {name.split(".")[1] for name in imports_of(part) if name.startswith("textclf_teach.")}
-    assert ours <= {part, *allowed}
+def our_imports_of(module):
+    """Return the modules of this package among them. An old path is not one, and fails."""
+    names = [n.partition(".")[2] for n in imports_of(module) if n.startswith("textclf_teach")]
+    found = {name if name in FILES else name.rpartition(".")[0] for name in names}
+    assert found <= FILES.keys(), module
+    return found
 
 
-@pytest.mark.parametrize("part", STAGES + ABOVE_THE_STAGES)
-def test_the_core_is_from_scratch(part):
+def place_of(module):
+    """Return a module's layer and part. A new part fails until it is given a layer."""
+    places = [
+        (number, part)
+        for number, layer in enumerate(LAYERS)
+        for part in layer
+        if module == part or module.startswith(f"{part}.")
+    ]
+    return max(places, key=lambda place: len(place[1]))
+
+
+def test_every_module_imports_only_its_own_part_and_the_layers_under_it():
+    upward = [
+        (module, other)
+        for module in FILES
+        for other in our_imports_of(module)
+        if place_of(other) != place_of(module) and place_of(other)[0] >= place_of(module)[0]
+    ]
+    assert upward == []
+    assert len(list(map(place_of, FILES))) > 100
+
+
+def test_there_are_no_cycles():
+    order = TopologicalSorter({module: our_imports_of(module) for module in FILES}).static_order()
+    assert set(order) == FILES.keys()
+
+
+def test_the_core_is_from_scratch():
+    core = [m for m in FILES if place_of(m)[1] in [*STAGES, "selection", "pipeline"]]
+    names = {
+        n for m in core for n in imports_of(m) if n.split(".")[0] not in sys.stdlib_module_names
+    }
     allowed = ("textclf_teach", "numpy", "scipy.sparse", "regex")
-    allowed += ("huggingface_hub", "onnxruntime", "tokenizers") * (part == "features")
-    outside = [n for n in imports_of(part) if n.split(".")[0] not in sys.stdlib_module_names]
-    assert [name for name in outside if not name.startswith(allowed) or "linalg" in name] == []
+    assert [name for name in names if not name.startswith(allowed) or "linalg" in name] == []
+
+
+def test_the_stages_lay_nothing_out():
+    layout = {"Table", "Working", "Paragraph", "Number", "render", "shown", "rounded", "percent"}
+    for module in (m for m in FILES if place_of(m)[1] in STAGES):
+        calls = [node.func for node in nodes_of(module) if isinstance(node, ast.Call)]
+        assert not layout & {getattr(call, "id", None) for call in calls}, module
 
 
 def test_importing_and_training_load_nothing_heavy():

@@ -78,6 +78,7 @@ def test_each_fold_is_held_out_of_its_own_fits(spied, groups):
     assert (len(folds), len(train), calls[-2]) == (3, 54, ("fit", train))
 
 
+@pytest.mark.filterwarnings("ignore:There is no known word")
 def test_the_result_equals_the_same_steps_by_hand(sms):
     result = tc.train_and_evaluate(sms, tc.TfIdf(), tc.NaiveBayes, grid=ALPHAS, seed=3)
     train, dev, test = tc.split(sms, seed=3)
@@ -159,6 +160,7 @@ def test_the_two_libraries_mix(sms, features):
 
 
 @pytest.mark.parametrize("model", [tc.LinearSVM, svm.LinearSVC(random_state=0)])
+@pytest.mark.filterwarnings("ignore:There is no known word")
 def test_a_multilabel_corpus(requests, model):
     grid = {"C": [1], "thresholds": [100, -0.2]}
     result = tc.train_and_evaluate(requests, tc.TfIdf(), model, grid=grid)

@@ -6,7 +6,7 @@ Public names are in `__all__`, here and in `plots`, `widgets`, `grading` and `co
 from importlib import import_module
 from types import ModuleType
 
-from textclf_teach import examples, moved
+from textclf_teach import examples, moved, views  # noqa: F401 (importing views registers them)
 from textclf_teach.data.corpus import Corpus
 from textclf_teach.data.named.editions import load
 from textclf_teach.data.reader.reading import read_corpus

@@ -6,7 +6,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import textclf_teach as tc
-from textclf_teach.features.encoder import MODEL_FILES, mean_pooled
+from textclf_teach.data.named.pretrained import MODEL_FILES
+from textclf_teach.features.encoder import mean_pooled
 
 EXTRA = ("huggingface_hub", "onnxruntime", "tokenizers")
 TEXTS = ["my card was stolen", "what is the weather like in the hills?", "a thief took my visa"]

@@ -60,9 +60,11 @@ def test_without_smoothing_one_word_can_veto_a_class():
     model = tc.NaiveBayes(alpha=0).fit(np.eye(3)[[0, 1, 1, 2]], list("abbc"))
     assert model.predict_proba([[1, 0, 0]]).tolist() == [[1, 0, 0]]
     assert "nan" not in repr(model.explain([[1, 0, 0]], "xyz"))
-    assert_allclose(model.predict_proba([[1, 1, 0]]), [[0.25, 0.5, 0.25]])
+    with pytest.warns(UserWarning, match="every class is impossible for 1 of 2 documents"):
+        scores = model.scores([[1, 1, 0], [1, 0, 0]])
+    assert_allclose(np.exp(scores[0]), [0.25, 0.5, 0.25])
     evidence = model.explain([[1, 1, 0]], "xyz")
-    assert_allclose(evidence.scores, model.scores([[1, 1, 0]])[0])
+    assert_allclose(evidence.scores, scores[0])
     assert "impossible in every class" in repr(evidence)
 
 

@@ -1,5 +1,6 @@
 """The audit, the search for duplicates under it, and the sealed test set."""
 
+import tracemalloc
 from itertools import combinations
 
 import numpy as np
@@ -56,7 +57,8 @@ def test_near_duplicates_against_every_pair(sms, seed):
     for text in sms.texts[seed::12]:
         for cut in rng.integers(len(text), size=4):
             texts.append(text[:cut] + "#" + text[cut + rng.integers(3) :])
-    pieces = [duplicates.shingles(text) for text in texts]
+    plain = map(duplicates.canonical, texts)
+    pieces = [{text[i : i + 5] for i in range(max(1, len(text) - 4))} for text in plain]
     near = np.zeros((len(texts), len(texts)), dtype=bool)
     for (i, a), (j, b) in combinations(enumerate(pieces), 2):
         near[i, j] = len(a & b) / len(a | b) >= 0.8
@@ -88,3 +90,42 @@ def test_a_sealed_test_set_opens_once(sms):
     assert sealed.open() == sms[:10]
     with pytest.raises(RuntimeError, match=r"used already.*too hopeful.*on dev"):
         sealed.open()
+
+
+def test_one_split_keeps_customers_and_copies_together_as_the_audit_advises():
+    texts = [f"{n * 7919 % 1000:x}" for n in [*range(150), *range(0, 100, 2)]]
+    corpus = tc.Corpus(texts, ["a", "b"] * 100, groups=[row // 2 for row in range(200)])
+    corpus.labels[150:] = corpus.labels[:100:2]
+    by_customer = tc.audit(*tc.split(corpus))
+    assert any(by_customer.duplicates.values())
+    assert 'both groups and copies on one side, split again with groups="duplicates"' in repr(
+        by_customer
+    )
+    assert tc.audit(*tc.split(corpus, groups="duplicates")).clean
+
+
+def test_a_text_that_links_every_customer_is_named_as_the_cause():
+    texts = ["ok" if row % 2 and row < 80 else f"text {row}" for row in range(100)]
+    corpus = tc.Corpus(texts, ["a"] * 100, groups=[row // 2 for row in range(100)])
+    with pytest.warns(UserWarning, match="link most of the corpus's groups"):
+        tc.split(corpus, groups="duplicates")
+
+
+@pytest.mark.filterwarnings("ignore:Too few documents")
+def test_stratifying_is_advised_only_where_it_would_help():
+    texts = [f"{n * 7919 % 1000:x}" for n in range(100)]
+    rare = tc.audit(*tc.split(tc.Corpus(texts, ["a"] * 98 + ["b"] * 2)))
+    assert "stratify" not in repr(rare)
+    assert "To judge 'b', collect more" in repr(rare)
+    corpus = tc.Corpus(texts, ["b"] * 20 + ["a"] * 80)
+    assert "stratify" in repr(tc.audit(corpus[:80], corpus[80:]))
+
+
+def test_one_huge_text_is_audited_in_little_memory(sms):
+    letters = np.random.default_rng(0).integers(97, 123, 5 * 10**6, np.uint8).tobytes().decode()
+    train, test = tc.Corpus([letters], ["ham"]), sms[:300]
+    tracemalloc.start()
+    tc.audit(train, test)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 200e6

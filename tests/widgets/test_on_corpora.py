@@ -25,6 +25,7 @@ def result(sms):
     ],
     ids=repr,
 )
+@pytest.mark.filterwarnings("ignore:There is no known word|With alpha = 0")
 def test_the_typed_text_gets_the_models_own_label(sms, features, model):
     trained = tc.train_and_evaluate(sms, features, model)
     widget = TextToPrediction(trained)

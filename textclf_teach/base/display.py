@@ -6,10 +6,10 @@ jinja2 and rich are imported on first use, which keeps `import textclf_teach` qu
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, singledispatch
 from typing import TYPE_CHECKING
 
-from textclf_teach.base.wording import excerpt, percent, rounded, shown
+from textclf_teach.base.wording import excerpt, percent, rounded, shown, signed
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -32,7 +32,9 @@ def _templates() -> "Environment":
         lstrip_blocks=True,
         undefined=StrictUndefined,
     )
-    environment.filters.update(shown=shown, excerpt=excerpt, rounded=rounded, percent=percent)
+    environment.filters.update(
+        shown=shown, excerpt=excerpt, rounded=rounded, percent=percent, signed=signed
+    )
     environment.globals.update(outcome_colours=OUTCOME_COLOURS, series_colours=SERIES_COLOURS)
     return environment
 
@@ -50,7 +52,7 @@ class Displayable:
     """Anything that shows itself, in a terminal or a notebook, as a series of blocks."""
 
     def _blocks(self) -> Sequence["Block"]:
-        raise NotImplementedError
+        return blocks_of(self)
 
     def __repr__(self) -> str:
         return "\n\n".join(block._text() for block in self._blocks())
@@ -142,3 +144,30 @@ class Table(Block):
 
         lines = ["  ".join(map(padded, row, range(len(row)))).rstrip() for row in grid]
         return "\n".join(filter(None, [shown(self.title), *lines, *map(_wrapped, self.notes)]))
+
+
+# The four stages lay nothing out. They call these, and `views/` registers an answer for each class.
+
+
+@singledispatch
+def blocks_of(result: object) -> Sequence[Block]:
+    """Return what a result shows when it is printed."""
+    raise NotImplementedError
+
+
+@singledispatch
+def working_of(result: object, *arguments: object) -> Working:
+    """Return the working behind `explain`."""
+    raise NotImplementedError
+
+
+@singledispatch
+def report_of(result: object) -> Table:
+    """Return the table behind `report`."""
+    raise NotImplementedError
+
+
+@singledispatch
+def table_of(result: object, rows: str) -> Table:
+    """Return the grid behind `table`."""
+    raise NotImplementedError

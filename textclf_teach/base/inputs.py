@@ -1,16 +1,16 @@
 """What callers pass in, checked and brought to one form, so that the formulas stay bare."""
 
+import math
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csr_array, issparse
 
 from textclf_teach.base.checks import check_whole
-from textclf_teach.base.labels import sorted_labels
-from textclf_teach.base.types import Label, Matrix
+from textclf_teach.base.labels import look_alikes, sorted_labels
+from textclf_teach.base.types import Label
 from textclf_teach.base.wording import excerpt, listed
 
 LABEL_COLLECTIONS = (set, frozenset, list, tuple)
@@ -52,13 +52,6 @@ def as_labels(labels: Iterable[Label], name: str = "labels") -> list[Label]:
     except TypeError:  # an unhashable label, which the slow path will name
         plain = False
     return labels if plain else [_as_label(label, name, row) for row, label in enumerate(labels)]
-
-
-def as_label_array(labels: Iterable[Label], name: str) -> NDArray[Any]:
-    """Return the labels as an array. An array of whole numbers cannot hold a bad one."""
-    if isinstance(labels, np.ndarray) and labels.ndim == 1 and labels.dtype.kind in "biu":
-        return labels
-    return np.array(as_labels(labels, name), dtype=object)
 
 
 def _as_label(label: object, name: str, row: int) -> Label:
@@ -105,31 +98,35 @@ def as_label_sets(labels: Iterable[Label], name: str = "labels") -> list[frozens
     return sets
 
 
-def as_matrix(X: Matrix, width: int | None = None) -> Matrix:
-    """Return features as floats: in compressed sparse rows if they came sparse."""
-    try:
-        X = csr_array(X, dtype=np.float64) if issparse(X) else np.asarray(X, dtype=np.float64)
-    except (TypeError, ValueError):
-        raise TypeError(
-            "A model needs a matrix of numbers, one row a document. "
-            "Turn texts into one with features.transform(texts)."
-        ) from None
-    if X.ndim != 2:
-        raise ValueError(
-            f"X needs one row a document, but its shape is {X.shape}. "
-            "To take one document from a matrix, write X[[row]]."
-        )
-    if width is not None and X.shape[1] != width:
-        raise ValueError(
-            f"X has {X.shape[1]:,} columns, but the model was trained on {width:,}. Transform new "
-            "texts with the features that were fitted on train; do not fit them again."
-        )
-    if not np.isfinite(X.data if issparse(X) else X).all():
-        raise ValueError("X holds NaN or infinity. Every feature must be a finite number.")
-    return X
-
-
 def random_generator(seed: int) -> np.random.Generator:
     """Return a source of random numbers that are the same every time for the same seed."""
     check_whole("seed", seed, 0)
     return np.random.default_rng(seed)
+
+
+def agreed_classes(
+    actual: set[Label],
+    predicted: set[Label],
+    declared: Iterable[Label] | None,
+    most: float = math.inf,
+) -> list[Label]:
+    """Return the classes. A prediction that only looks like an actual label is an error."""
+    if len(actual | predicted) > most:
+        raise ValueError(
+            f"There are {len(actual | predicted):,} different labels, and the limit is {most:,}. "
+            "Are these texts, ids or scores, where labels are needed?"
+        )
+    if declared is not None:
+        classes = as_classes(declared)
+        if unknown := sorted_labels((actual | predicted) - set(classes)):
+            raise ValueError(f"{listed(unknown)} must be among the classes: {listed(classes)}.")
+        return classes
+    for group in look_alikes(actual | predicted):
+        message = f"The labels {listed(group)} look alike, but Python counts them as different."
+        if not actual.issuperset(group):
+            raise ValueError(
+                f"{message} Give actual and predicted labels one spelling and type or, if these "
+                "really are separate classes, list them all in classes=."
+            )
+        warnings.warn(message, stacklevel=3)
+    return sorted_labels(actual | predicted)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from decimal import ROUND_HALF_UP, Decimal, localcontext
+from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 
 CONTROL_CHARACTER = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -18,6 +18,21 @@ def rounded(value: float, places: int = 3) -> str:
         return str(float(value))
     with localcontext(rounding=ROUND_HALF_UP):  # 15 digits, so that 0.3124999…97 is a half too
         return format(Decimal(f"{value:.15g}"), f"z,.{places}f")
+
+
+def significant(value: float, digits: int = 3) -> str:
+    """Return a number to so many significant digits, with halves rounded up.
+
+    >>> significant(0.03125), significant(1.0), significant(2.5e-9)
+    ('0.0313', '1', '2.5e-09')
+    """
+    return f"{float(Context(digits, ROUND_HALF_UP).create_decimal(f'{value:.13g}')):.{digits}g}"
+
+
+def signed(value: float, places: int = 3) -> str:
+    """Return a rounded number with its sign, even if that is a plus."""
+    text = rounded(value, places)
+    return text if text.startswith("-") else f"+{text}"
 
 
 def percent(share: float, places: int = 0) -> str:

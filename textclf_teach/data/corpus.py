@@ -11,7 +11,7 @@ from textclf_teach.base import checks, inputs
 from textclf_teach.base.display import Block, Displayable, Number, Table
 from textclf_teach.base.labels import sorted_labels, warn_of_look_alikes
 from textclf_teach.base.types import Label
-from textclf_teach.base.wording import counted, excerpt, listed, shown_label
+from textclf_teach.base.wording import counted, excerpt, listed, percent, shown_label
 
 PART_NAMES = ("train", "dev", "test")
 MOST_CLASSES_SHOWN = 15
@@ -94,10 +94,11 @@ class Corpus(Displayable):
 
     @property
     def official_split(self) -> "tuple[Corpus, ...] | None":
-        """The train, dev and test sets that the corpus's authors chose, if they did."""
-        if self._parts is None or len(set(self._parts)) < len(PART_NAMES):
+        """The train, dev and test sets that the corpus's authors chose, or just train and test."""
+        if self._parts is None or not {"train", "test"} <= set(self._parts):
             return None
-        return tuple(self[[part == name for part in self._parts]] for name in PART_NAMES)
+        names = part_names(len(set(self._parts)))
+        return tuple(self[[part == name for part in self._parts]] for name in names)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -148,7 +149,7 @@ class Corpus(Displayable):
 
     def _blocks(self) -> list[Block]:
         counts = Counter(self.class_counts()).most_common()
-        rows = [[shown_label(label), n, Number(f"{n / len(self):.1%}")] for label, n in counts]
+        rows = [[shown_label(label), n, Number(percent(n / len(self), 1))] for label, n in counts]
         if len(rows) > MOST_CLASSES_SHOWN:
             rows[5:-5] = [[f"… {len(rows) - 10} more classes", "", ""]]
         title = f"{self.source}: {counted(len(self), 'document')}, {counted(len(counts), 'class')}"
@@ -176,9 +177,9 @@ def check_corpus(corpus: object) -> None:
 def _as_parts(parts: Iterable[str], texts: list[str]) -> list[str]:
     parts = inputs.as_list(parts, "parts")
     checks.check_same_length(texts=texts, parts=parts)
-    if set(parts) != set(PART_NAMES):
+    if set(parts) | {"dev"} != set(PART_NAMES):
         raise ValueError(
-            f"parts must use each of {listed(PART_NAMES)} and nothing else, "
+            "parts must use 'train', 'test', perhaps 'dev', and nothing else, "
             f"but it holds {listed(list(dict.fromkeys(parts)))}."
         )
     return parts

@@ -1,62 +1,41 @@
 """The bag of words: count each term of a fixed vocabulary, and forget the order."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
-from itertools import compress, count, repeat
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
-from textclf_teach.base import checks, inputs
+from textclf_teach.base import term_checks
 from textclf_teach.base.types import Ints
 from textclf_teach.features.base import Features, Labels
 from textclf_teach.features.tokens import character_ngrams, normalize, tokenize, word_ngrams
 
-UNKNOWN = -1
 
+def count_matrix(documents: list[list[int]], width: int) -> csr_array:
+    """Return a row of counts for each document, given the column of each of its terms.
 
-def count_matrix(columns: ArrayLike, row_ends: list[int], width: int) -> csr_array:
-    """Return counts, given the column of every term in every document, end to end.
-
-    >>> count_matrix([0, 2, 0, 1, UNKNOWN], row_ends=[3, 5], width=3).toarray()
+    >>> count_matrix([[0, 2, 0], [1]], width=3).toarray()
     array([[2, 0, 1],
            [0, 1, 0]])
     """
-    indices, row_bounds = np.asarray(columns, np.int32), np.array([0, *row_ends], np.int32)
-    known = (indices != UNKNOWN).astype(np.int64)
-    counts = csr_array((known, indices.clip(min=0), row_bounds), shape=(len(row_ends), width))
-    counts.sum_duplicates()  # a term that occurs three times is three 1s in one cell
-    counts.eliminate_zeros()
-    return counts
-
-
-def count_every_term(documents: Iterable[list[str]]) -> tuple[list[str], csr_array]:
-    """Return all the documents' terms in alphabetical order, and their counts.
-
-    >>> terms, counts = count_every_term([["tea", "free", "tea"], ["free"]])
-    >>> terms, counts.toarray()
-    (['free', 'tea'], array([[1, 2],
-                             [1, 0]]))
-    """
-    # To read the documents only once, number each term when it is first met: tea 0, free 1.
-    number_of: dict[str, int] = defaultdict(count().__next__)
-    numbers: list[int] = []
-    row_ends = []
-    for document in documents:
-        numbers += map(number_of.__getitem__, document)  # number_of[term] for each, only faster
-        row_ends.append(len(numbers))
-    # Then turn those numbers into alphabetical columns: free 0, tea 1.
-    terms = sorted(number_of)
-    column_of_number = np.argsort([number_of[term] for term in terms]).astype(np.int32)
-    columns = column_of_number[np.fromiter(numbers, np.int32, len(numbers))]
-    return terms, count_matrix(columns, row_ends, len(terms))
+    rows, columns = [], []
+    for row, document in enumerate(documents):
+        rows += [row] * len(document)
+        columns += document
+    ones = np.ones(len(rows), int)  # a 1 for each occurrence; those in the same cell are added up
+    cells = np.array(rows, np.int32), np.array(columns, np.int32)
+    return csr_array((ones, cells), shape=(len(documents), width))
 
 
 def document_frequency(counts: csr_array) -> Ints:
     """Return, for each term, the number of documents that contain it."""
-    return np.bincount(counts.indices, minlength=counts.shape[1])
+    return np.asarray((counts > 0).sum(axis=0))
+
+
+def as_count(limit: float, n_documents: int) -> float:
+    """Return a limit as a number of documents. A float is a share of them."""
+    return round(limit * n_documents, 6) if isinstance(limit, float) else limit
 
 
 @dataclass(repr=False, eq=False)
@@ -85,72 +64,37 @@ class BagOfWords(Features):
 
     def terms(self, text: str) -> list[str]:
         """Return the terms of one text, whether or not they are in the vocabulary."""
-        if self.unit == "word" and self.ngrams[1] == 1:
-            return self.tokenizer(text)
-        sizes = range(self.ngrams[0], self.ngrams[1] + 1)
-        if self.unit == "character":
-            words = [f" {word} " for word in normalize(text).split()]  # spaces mark the ends
-            return [term for word in words for n in sizes for term in character_ngrams(word, n)]
-        tokens = self.tokenizer(text)
-        return [term for n in sizes for term in word_ngrams(tokens, n)]
+        shortest, longest = self.ngrams
+        terms = []
+        if self.unit == "word":
+            tokens = self.tokenizer(text)
+            for n in range(shortest, longest + 1):
+                terms += word_ngrams(tokens, n)
+        else:
+            for word in normalize(text).split():
+                for n in range(shortest, longest + 1):
+                    terms += character_ngrams(f" {word} ", n)  # the spaces mark a word's ends
+        return terms
 
-    def fit_transform(self, texts: Iterable[str], labels: Labels = None) -> csr_array:
+    def _learn(self, texts: list[str], labels: Labels) -> csr_array:
         """Learn the vocabulary, in alphabetical order, and return the texts' counts."""
-        self._check_settings()
-        texts = inputs.as_texts(texts)
-        terms, counts = count_every_term(map(self.terms, texts))
-        if not terms:
-            raise ValueError(self._why_no_terms(len(texts)))
-        keep = self._within_limits(document_frequency(counts), len(texts))
-        self.feature_names_ = list(compress(terms, keep))
-        self.vocabulary_ = {term: column for column, term in enumerate(self.feature_names_)}
-        counts = counts if all(keep) else counts[:, np.flatnonzero(keep).astype(np.int32)]
-        return counts.sign() if self.binary else counts
+        term_checks.check_settings(self)
+        seen: dict[str, int] = {}  # each new term takes the next free column
+        documents = [[seen.setdefault(t, len(seen)) for t in self.terms(text)] for text in texts]
+        counts = count_matrix(documents, len(seen))
 
-    def transform(self, texts: Iterable[str]) -> csr_array:
-        """Return the texts' counts. Terms outside the vocabulary are dropped."""
-        checks.check_fitted(self, "vocabulary_")
-        columns: list[int] = []
-        row_ends = []
-        for text in inputs.as_texts(texts):
-            columns += map(self.vocabulary_.get, self.terms(text), repeat(UNKNOWN))
-            row_ends.append(len(columns))
-        counts = count_matrix(columns, row_ends, len(self.vocabulary_))
-        return counts.sign() if self.binary else counts
-
-    def _within_limits(self, df: Ints, n_documents: int) -> list[bool]:
-        low, high = (
-            round(limit * n_documents, 6) if isinstance(limit, float) else limit
-            for limit in (self.min_df, self.max_df)
-        )
+        df = document_frequency(counts)
+        low, high = as_count(self.min_df, len(texts)), as_count(self.max_df, len(texts))
+        term_checks.check_some_are_kept(self, len(texts), too_rare=df < low, too_common=df > high)
         keep = (low <= df) & (df <= high)
-        if not keep.any():
-            too_rare, too_common = (df < low).sum(), (df > high).sum()
-            raise ValueError(
-                f"The vocabulary is empty: of {len(df):,} terms, min_df={self.min_df} removed "
-                f"{too_rare:,} and max_df={self.max_df} removed {too_common:,}. Loosen the limits."
-            )
-        return list(keep.tolist())
+        self.feature_names_ = sorted(term for term, column in seen.items() if keep[column])
+        self.vocabulary_ = {term: column for column, term in enumerate(self.feature_names_)}
+        counts = counts[:, [seen[term] for term in self.feature_names_]].sorted_indices()
+        return counts.sign() if self.binary else counts
 
-    def _why_no_terms(self, n_documents: int) -> str:
-        if n_documents == 0:
-            return "The vocabulary is empty, because fit was given no texts."
-        if self.ngrams[0] > 1:
-            return f"The vocabulary is empty: every text is too short for ngrams={self.ngrams}."
-        if self.unit == "character":
-            return "The vocabulary is empty: every text is blank."
-        return (
-            "The vocabulary is empty: the tokenizer found no word or symbol in any text. "
-            "If the texts are all punctuation, try unit='character'."
-        )
-
-    def _check_settings(self) -> None:
-        checks.check_choice("unit", self.unit, ("word", "character"))
-        if not callable(self.tokenizer) or isinstance(self.tokenizer("a text"), str):
-            raise ValueError("tokenizer must be a function that returns a list, like str.split.")
-        if np.shape(self.ngrams) != (2,):
-            raise ValueError(f"ngrams is {self.ngrams!r}, but must be a pair such as (1, 2).")
-        checks.check_whole("The shortest of ngrams", self.ngrams[0], 1)
-        checks.check_whole("The longest of ngrams", self.ngrams[1], self.ngrams[0])
-        for name, limit in [("min_df", self.min_df), ("max_df", self.max_df)]:
-            checks.check_number(name, limit, 0, 1 if isinstance(limit, float) else np.inf)
+    def _matrix(self, texts: list[str]) -> csr_array:
+        """Return the texts' counts. Terms outside the vocabulary are dropped."""
+        known = self.vocabulary_
+        documents = [[known[t] for t in self.terms(text) if t in known] for text in texts]
+        counts = count_matrix(documents, len(known))
+        return counts.sign() if self.binary else counts

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Self
 
+from textclf_teach.base import checks, fingerprints, inputs
 from textclf_teach.base.estimator import Estimator
 from textclf_teach.base.types import Label, Matrix
 
@@ -10,7 +11,10 @@ Labels = Iterable[Label] | None
 
 
 class Features(Estimator):
-    """Learns its columns from training texts, then gives any text a row of the same length."""
+    """Learns its columns from training texts, then gives any text a row of the same length.
+
+    A subclass supplies `_learn` and `_matrix`, which are passed texts that have been checked.
+    """
 
     feature_names_: list[str]
 
@@ -21,10 +25,20 @@ class Features(Estimator):
 
     def fit_transform(self, texts: Iterable[str], labels: Labels = None) -> Matrix:
         """Learn from the training texts and return their matrix."""
-        raise NotImplementedError
+        self._forget()
+        X = self._learn(inputs.as_texts(texts), labels)
+        self.fingerprint_ = fingerprints.of_learned(self)
+        return fingerprints.leave_on(X, self)
 
     def transform(self, texts: Iterable[str]) -> Matrix:
         """Return a matrix of shape (texts, features), learning nothing."""
+        checks.check_fitted(self, "feature_names_")
+        return fingerprints.leave_on(self._matrix(inputs.as_texts(texts)), self)
+
+    def _learn(self, texts: list[str], labels: Labels) -> Matrix:
+        raise NotImplementedError
+
+    def _matrix(self, texts: list[str]) -> Matrix:
         raise NotImplementedError
 
 

@@ -1,20 +1,15 @@
 """A pretrained sentence encoder. It needs the `embeddings` extra."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from textclf_teach.base import checks, inputs
 from textclf_teach.base.types import Floats, Ints
+from textclf_teach.data.named.pretrained import tokenizer_and_network
 from textclf_teach.features.base import Features, Labels
 
-MAX_TOKENS = 256
 BATCH_SIZE = 32
-MODEL_FILES = ("tokenizer.json", "onnx/model.onnx")
 
 
 def mean_pooled(token_vectors: Floats, is_token: Ints) -> Floats:
@@ -34,16 +29,14 @@ class SentenceEncoder(Features):
 
     model: str | Path = "Xenova/all-MiniLM-L6-v2"
 
-    def fit_transform(self, texts: Iterable[str], labels: Labels = None) -> Floats:
+    def _learn(self, texts: list[str], labels: Labels) -> Floats:
         """Name the columns and return the texts' vectors."""
         width = self._encode([""]).shape[1]
         self.feature_names_ = [f"dimension {number}" for number in range(1, width + 1)]
-        return self.transform(texts)
+        return self._matrix(texts)
 
-    def transform(self, texts: Iterable[str]) -> Floats:
+    def _matrix(self, texts: list[str]) -> Floats:
         """Return the texts' vectors, in shape (texts, dimensions)."""
-        checks.check_fitted(self, "feature_names_")
-        texts = inputs.as_texts(texts)
         vectors = np.empty((len(texts), len(self.feature_names_)))
         by_length = np.argsort([len(text) for text in texts])  # similar lengths need less padding
         for start in range(0, len(texts), BATCH_SIZE):
@@ -52,7 +45,7 @@ class SentenceEncoder(Features):
         return vectors
 
     def _encode(self, texts: list[str]) -> Floats:
-        tokenizer, network = _loaded(str(self.model))
+        tokenizer, network = tokenizer_and_network(str(self.model))
         texts = [text.encode(errors="replace").decode() for text in texts]  # half an emoji: "?"
         encodings = tokenizer.encode_batch(texts)
         ids = np.array([each.ids for each in encodings], np.int64)
@@ -60,39 +53,3 @@ class SentenceEncoder(Features):
         offered = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
         feed = {slot.name: offered[slot.name] for slot in network.get_inputs()}
         return mean_pooled(network.run(None, feed)[0], mask)
-
-
-@lru_cache(maxsize=2)
-def _loaded(model: str) -> tuple[Any, Any]:
-    try:
-        import huggingface_hub
-        import onnxruntime
-        import tokenizers
-    except ImportError as error:
-        raise ImportError(
-            "SentenceEncoder needs the embeddings extra. In the project's folder, run "
-            '`uv sync --extra embeddings` or `pip install ".[embeddings]"`.'
-        ) from error
-    tokenizer_file, network_file = (
-        _model_file(huggingface_hub, model, name) for name in MODEL_FILES
-    )
-    tokenizer = tokenizers.Tokenizer.from_file(tokenizer_file)
-    tokenizer.padding = tokenizers.Padding(pad_id=getattr(tokenizer.padding, "pad_id", 0))
-    tokenizer.truncation = tokenizers.Truncation(max_length=MAX_TOKENS)
-    return tokenizer.compile(), onnxruntime.InferenceSession(network_file)
-
-
-def _model_file(hub: Any, model: str, name: str) -> str:
-    folder = Path(model).expanduser()
-    if folder.is_dir() or folder.is_absolute():
-        if not (folder / name).is_file():
-            raise FileNotFoundError(f"There is no {name} in the folder {folder}.")
-        return str(folder / name)
-    try:
-        cached = hub.try_to_load_from_cache(model, name)
-        return cached if isinstance(cached, str) else str(hub.hf_hub_download(model, name))
-    except (OSError, ValueError) as error:
-        raise OSError(
-            f"{model!r} is not a folder, and its {name} could not be downloaded from "
-            "huggingface.co. Check the name and the connection."
-        ) from error

@@ -1,11 +1,10 @@
 """Several representations side by side."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from scipy.sparse import csr_array, hstack
 
-from textclf_teach.base import checks, inputs
+from textclf_teach.base import inputs
 from textclf_teach.features.base import Features, Labels, check_extractor, feature_names
 
 
@@ -24,9 +23,8 @@ class Joined(Features):
             check_extractor(part)
         self.parts = parts
 
-    def fit_transform(self, texts: Iterable[str], labels: Labels = None) -> csr_array:
+    def _learn(self, texts: list[str], labels: Labels) -> csr_array:
         """Fit every part and return the texts' matrix."""
-        texts = inputs.as_texts(texts)
         labels = None if labels is None else inputs.as_list(labels, "labels")
         blocks = [csr_array(part.fit_transform(texts, labels)) for part in self.parts.values()]
         self.feature_names_ = [
@@ -36,12 +34,13 @@ class Joined(Features):
         ]
         return hstack(blocks, format="csr")
 
-    def transform(self, texts: Iterable[str]) -> csr_array:
+    def _matrix(self, texts: list[str]) -> csr_array:
         """Return every part's columns for the texts."""
-        checks.check_fitted(self, "feature_names_")
-        texts = inputs.as_texts(texts)
         blocks = [csr_array(part.transform(texts)) for part in self.parts.values()]
         return hstack(blocks, format="csr")
 
-    def __repr__(self) -> str:
-        return f"Joined({', '.join(f'{name}={part!r}' for name, part in self.parts.items())})"
+    def _settings(self) -> dict[str, Any]:
+        return dict(self.parts)
+
+    def _set(self, name: str, value: Any) -> None:
+        self.parts[name] = value

@@ -1,6 +1,5 @@
 """Latent semantic analysis: a few dense directions in place of thousands of sparse terms."""
 
-from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -42,7 +41,7 @@ class LSA(Features):
     _: KW_ONLY
     seed: int = 0
 
-    def fit_transform(self, texts: Iterable[str], labels: Labels = None) -> Floats:
+    def _learn(self, texts: list[str], labels: Labels) -> Floats:
         """Fit the inner features, find the directions and return the texts' coordinates."""
         check_extractor(self.features)
         checks.check_whole("dimensions", self.dimensions, 1)
@@ -61,7 +60,6 @@ class LSA(Features):
         ]
         return np.asarray(X @ self.components_.T)
 
-    def transform(self, texts: Iterable[str]) -> Floats:
+    def _matrix(self, texts: list[str]) -> Floats:
         """Return the texts' coordinates, in shape (texts, dimensions)."""
-        checks.check_fitted(self, "components_")
         return np.asarray(self.features.transform(texts) @ self.components_.T)

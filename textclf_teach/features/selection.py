@@ -1,6 +1,5 @@
 """Keeping only the features that are most tied to the labels."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,7 +37,7 @@ class ChiSquareSelection(Features):
     features: Any
     k: int = 100
 
-    def fit_transform(self, texts: Iterable[str], labels: Labels = None) -> Matrix:
+    def _learn(self, texts: list[str], labels: Labels) -> Matrix:
         """Fit the inner features, choose the columns and return them, best first."""
         check_extractor(self.features)
         checks.check_whole("k", self.k, 1)
@@ -46,7 +45,7 @@ class ChiSquareSelection(Features):
             raise TypeError("Chi-square needs the labels: call fit(train.texts, train.labels).")
         if inputs.is_multilabel(labels := inputs.as_list(labels, "labels")):
             raise TypeError("Chi-square needs one label a document. Use min_df= to drop terms.")
-        texts, labels = inputs.as_texts(texts), inputs.as_labels(labels)
+        labels = inputs.as_labels(labels)
         checks.check_same_length(texts=texts, labels=labels)
         X = csr_array(self.features.fit_transform(texts, labels))
         if X.min() < 0:
@@ -58,7 +57,6 @@ class ChiSquareSelection(Features):
         self.feature_names_ = [names[column] for column in self.columns_]
         return X[:, self.columns_]
 
-    def transform(self, texts: Iterable[str]) -> Matrix:
+    def _matrix(self, texts: list[str]) -> Matrix:
         """Return the chosen columns for the texts."""
-        checks.check_fitted(self, "columns_")
         return csr_array(self.features.transform(texts))[:, self.columns_]

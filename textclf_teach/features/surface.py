@@ -1,12 +1,10 @@
 """What a text looks like, apart from its words."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import regex
 
-from textclf_teach.base import checks, inputs
 from textclf_teach.base.types import Floats
 from textclf_teach.features.base import Features, Labels
 
@@ -37,14 +35,13 @@ class SurfaceFeatures(Features):
 
     scale: bool = True
 
-    def fit_transform(self, texts: Iterable[str], labels: Labels = None) -> Floats:
+    def _learn(self, texts: list[str], labels: Labels) -> Floats:
         """Learn each column's scale and return the texts' matrix."""
-        counts = character_counts(inputs.as_texts(texts))
+        counts = character_counts(texts)
         self.feature_names_ = [f"<{kind}>" for kind in CHARACTER_KINDS]
         self.scale_: Floats = counts.max(axis=0, initial=1) if self.scale else np.ones(4)
         return counts / self.scale_
 
-    def transform(self, texts: Iterable[str]) -> Floats:
+    def _matrix(self, texts: list[str]) -> Floats:
         """Return the texts' matrix, on the scale that was learned on train."""
-        checks.check_fitted(self, "scale_")
-        return character_counts(inputs.as_texts(texts)) / self.scale_
+        return character_counts(texts) / self.scale_

@@ -1,13 +1,12 @@
 """TF-IDF: a term weighs more the more a document uses it, and the fewer documents do."""
 
-from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from textclf_teach.base import checks
-from textclf_teach.base.display import Working
+from textclf_teach.base.display import Working, working_of
 from textclf_teach.base.types import Floats, Ints
 from textclf_teach.features.bag_of_words import BagOfWords, document_frequency
 from textclf_teach.features.base import Labels
@@ -27,10 +26,7 @@ def sklearn_idf(df: Ints, n_documents: int) -> Floats:
     return np.log((1 + n_documents) / (1 + df)) + 1
 
 
-IDF_FORMULAS = {
-    "textbook": (textbook_idf, "ln({N} / {df})"),
-    "sklearn": (sklearn_idf, "(ln((1 + {N}) / (1 + {df})) + 1)"),
-}
+IDF_FORMULAS = {"textbook": textbook_idf, "sklearn": sklearn_idf}
 
 
 def row_lengths(X: csr_array) -> Floats:
@@ -57,50 +53,28 @@ class TfIdf(BagOfWords):
     sublinear: bool = False
     normalize: bool = True
 
-    def fit_transform(self, texts: Iterable[str], labels: Labels = None) -> csr_array:
+    def _learn(self, texts: list[str], labels: Labels) -> csr_array:
         """Learn the vocabulary and each term's idf, and return the texts' weights."""
         checks.check_choice("formula", self.formula, IDF_FORMULAS)
-        counts = super().fit_transform(texts)
-        self.n_documents_ = counts.shape[0]
+        counts = super()._learn(texts, labels)
+        self.n_documents_ = len(texts)
         self.document_frequency_ = document_frequency(counts)
-        idf, _ = IDF_FORMULAS[self.formula]
-        self.idf_ = idf(self.document_frequency_, self.n_documents_)
+        self.idf_ = IDF_FORMULAS[self.formula](self.document_frequency_, self.n_documents_)
         return self._weights(counts, self.normalize)
 
-    def transform(self, texts: Iterable[str]) -> csr_array:
+    def _matrix(self, texts: list[str]) -> csr_array:
         """Return the texts' weights, using the idf that was learned on train."""
-        return self._weights(super().transform(texts), self.normalize)
+        return self._weights(super()._matrix(texts), self.normalize)
 
     def _weights(self, counts: csr_array, normalize: bool) -> csr_array:
-        # A sparse matrix keeps its non-zero cells in .data and their columns in .indices.
-        tf = 1 + np.log(counts.data) if self.sublinear else counts.data
-        tf_idf = tf * self.idf_[counts.indices]
-        weights = csr_array((tf_idf, counts.indices, counts.indptr), shape=counts.shape)
+        tf = counts.astype(float)
+        if self.sublinear:
+            tf.data = 1 + np.log(tf.data)  # .data holds the cells that are not zero
+        tf_idf = tf * self.idf_  # each column times its term's idf
         if normalize:
-            weights.data /= np.repeat(row_lengths(weights), np.diff(weights.indptr))
-        return weights
+            tf_idf = tf_idf / row_lengths(tf_idf).reshape(-1, 1)  # each row over its own length
+        return tf_idf.tocsr()
 
     def explain(self, term: str, text: str) -> Working:
-        """Return the working for one term's weight in one text."""
-        counts = super().transform([text])
-        if term not in self.vocabulary_:
-            raise ValueError(
-                f"{term!r} is not in the vocabulary, so it has no column and no weight. "
-                "Terms are in lower case; .feature_names_ lists them."
-            )
-        column = self.vocabulary_[term]
-        tf, df = counts[0, column], self.document_frequency_[column]
-        pattern = "(1 + ln({tf}))" if self.sublinear and tf else "{tf}"
-        pattern += " × " + IDF_FORMULAS[self.formula][1]
-        note = ""
-        if self.normalize:
-            pattern += " / {length}"
-            note = "length is the Euclidean length of the text's row before scaling."
-        length = row_lengths(self._weights(counts, normalize=False))[0]
-        return Working(
-            f"tf-idf({term})",
-            pattern.format(tf="tf", N="N", df="df", length="length"),
-            pattern.format(tf=tf, N=self.n_documents_, df=df, length=f"{length:.3f}"),
-            float(self._weights(counts, self.normalize)[0, column]),
-            note,
-        )
+        """Return the working for one term's weight in one text (see `views/features.py`)."""
+        return working_of(self, term, text)

@@ -5,13 +5,9 @@ import unicodedata
 import regex
 
 # Unlike the standard `re`, `regex` counts vowel signs and other marks as part of a word.
-TOKEN = regex.compile(
-    r"""
-      \w [\w']* (?<! ')                     # a word or number, with any apostrophes inside it
-    | (?= [\p{So}\p{ExtPict}\p{Sc}] ) \X    # or one symbol, emoji or currency sign, kept whole
-    """,
-    regex.VERBOSE,
-)
+WORD = r"\w[\w']*(?<!')"  # letters and digits, with apostrophes inside but not at the end
+SYMBOL = r"(?=[\p{So}\p{ExtPict}\p{Sc}])\X"  # one whole symbol, emoji or currency sign
+TOKEN = regex.compile(f"{WORD}|{SYMBOL}")
 
 SAME_SPELLING = [
     ("’", "'"),
@@ -29,12 +25,12 @@ def normalize(text: str) -> str:
     >>> normalize("CAN’T") == "can't" and normalize("Cafe\u0301") == "café"
     True
     """
-    if text.isascii():
+    if text.isascii():  # no accents and no curly quotes, so there is only one spelling
         return text.lower()
-    text = unicodedata.normalize("NFD", text).casefold()
+    text = unicodedata.normalize("NFD", text).casefold()  # é as e and an accent; É as é
     for variant, usual in SAME_SPELLING:
         text = text.replace(variant, usual)
-    return unicodedata.normalize("NFC", text)
+    return unicodedata.normalize("NFC", text)  # é as one character again
 
 
 def tokenize(text: str) -> list[str]:
@@ -45,7 +41,7 @@ def tokenize(text: str) -> list[str]:
     """
     if not isinstance(text, str):
         raise TypeError(f"tokenize takes one string, not {type(text).__name__}.")
-    return TOKEN.findall(normalize(text), concurrent=False)
+    return TOKEN.findall(normalize(text), concurrent=False)  # no threads here, so quicker
 
 
 def word_ngrams(tokens: list[str], n: int) -> list[str]:

@@ -1,11 +1,11 @@
 """A metric for one class, or averaged over classes: macro, micro or weighted."""
 
 from collections.abc import Callable, Iterable
-from typing import TypedDict, Unpack
+from typing import Any, Self, TypedDict, Unpack
 
 from textclf_teach.base import checks, inputs
-from textclf_teach.base.display import Displayable
-from textclf_teach.base.types import Label
+from textclf_teach.base.display import Displayable, Table, Working, report_of, working_of
+from textclf_teach.base.types import Label, Pairs
 from textclf_teach.base.wording import listed
 from textclf_teach.metrics.outcomes import Outcomes, pooled, ratio
 
@@ -44,7 +44,17 @@ class ClassMetrics(Displayable):
     """
 
     total: float  # the number of documents
+    _pairs: Pairs
     _outcomes: dict[Label, Outcomes]
+
+    @classmethod
+    def _from_pairs(cls, pairs: Pairs, classes: list[Label]) -> Self:
+        self = cls.__new__(cls)  # not through __init__, which is for a grid
+        self._count(pairs, classes)
+        return self
+
+    def _count(self, pairs: Pairs, classes: list[Label]) -> None:
+        raise NotImplementedError
 
     @property
     def classes(self) -> list[Label]:
@@ -97,6 +107,14 @@ class ClassMetrics(Displayable):
         """Return the harmonic mean of macro precision and recall, which some call macro-F1 too."""
         precision, recall = self.precision(average="macro"), self.recall(average="macro")
         return ratio(2 * precision * recall, precision + recall)
+
+    def explain(self, metric: str, label: Label = None, **options: Any) -> Working:
+        """Return a metric's formula, numbers and result. The arguments are the metric's own."""
+        return working_of(self, metric, label, options)
+
+    def report(self) -> Table:
+        """Return precision, recall and F1 for each class and on average, with any cautions."""
+        return report_of(self)
 
     def _score(
         self,

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from textclf_teach.base import checks
-from textclf_teach.base.display import Block, Displayable, Table
+from textclf_teach.base.arrays import as_probabilities
+from textclf_teach.base.display import Displayable
 from textclf_teach.base.types import Floats, Ints, Label
-from textclf_teach.metrics.thresholds import scored
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -20,18 +20,13 @@ class CalibrationCurve(Displayable):
     observed: Floats
     documents: Ints
 
-    def _blocks(self) -> list[Block]:
-        columns = (self.predicted.tolist(), self.observed.tolist(), self.documents.tolist())
-        header = ["mean probability", "share actually positive", "documents"]
-        return [Table(header, list(zip(*columns, strict=True)))]
-
 
 def calibration_curve(
     actual: Iterable[Label], probabilities: ArrayLike, *, positive: Label, bins: int = 10
 ) -> CalibrationCurve:
     """Sort documents into equal-width bins of probability, and count the positives in each."""
     checks.check_whole("bins", bins, 1)
-    p, truth = _probabilities_and_truth(actual, probabilities, positive)
+    truth, p, _ = as_probabilities(actual, probabilities, positive)
     bin_of = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], p)
     documents = np.bincount(bin_of)
     used = documents > 0
@@ -45,18 +40,5 @@ def brier_score(actual: Iterable[Label], probabilities: ArrayLike, *, positive: 
     >>> brier_score(["spam", "ham"], [0.5, 0.0], positive="spam")
     0.125
     """
-    p, truth = _probabilities_and_truth(actual, probabilities, positive)
+    truth, p, _ = as_probabilities(actual, probabilities, positive)
     return float(np.mean((p - truth) ** 2))
-
-
-def _probabilities_and_truth(
-    actual: Iterable[Label], probabilities: ArrayLike, positive: Label
-) -> tuple[Floats, Floats]:
-    positives, negatives, _ = scored(actual, probabilities, positive)
-    p = np.concatenate([positives, negatives])
-    if p.min() < 0 or p.max() > 1:
-        raise ValueError(
-            f"Probabilities lie from 0 to 1, but these run from {p.min():g} to {p.max():g}. "
-            "Pass predict_proba, not decision_function."
-        )
-    return p, np.repeat([1.0, 0.0], [len(positives), len(negatives)])

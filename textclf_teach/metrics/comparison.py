@@ -4,33 +4,31 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 from textclf_teach.base import checks, inputs
-from textclf_teach.base.types import Label
-from textclf_teach.metrics.multilabel import confusion_of
-from textclf_teach.metrics.tally import Pairs
+from textclf_teach.base.display import Displayable
+from textclf_teach.base.types import Label, Pairs
+from textclf_teach.metrics.multilabel import AnyConfusion, confusion_of
 from textclf_teach.metrics.uncertainty import (
     Interval,
     MatrixMetric,
+    interval_from,
     macro_f1,
-    percentile_interval,
     redrawn,
+    warn_if_untrustworthy,
 )
 
 Triples = Counter[tuple[Label, Label, Label]]
 
 
-@dataclass(frozen=True)
-class McNemar:
+@dataclass(frozen=True, repr=False)
+class McNemar(Displayable):
     """How many documents only A got right, and only B, and the chance of so uneven a division."""
 
     only_a: int
     only_b: int
     p_value: float
-
-    def __repr__(self) -> str:
-        counts = f"Only A is right on {self.only_a:,} documents, only B on {self.only_b:,}"
-        return f"{counts}: p = {self.p_value:.3g}"
 
 
 def mcnemar(actual: Iterable[Label], a: Iterable[Label], b: Iterable[Label]) -> McNemar:
@@ -66,16 +64,17 @@ def paired_bootstrap(
     truths, by_a, by_b = zip(*triples, strict=True)
     both = confusion_of(truths + truths, by_a + by_b)
 
-    def difference(tally: Triples) -> float:
+    def matrices(tally: Triples) -> list[AnyConfusion]:
         pairs_a, pairs_b = Pairs(), Pairs()
         for (truth, guess_a, guess_b), n in tally.items():
             pairs_a[truth, guess_a] += n
             pairs_b[truth, guess_b] += n
-        cm_a, cm_b = (both._from_pairs(pairs, both.classes) for pairs in (pairs_a, pairs_b))
-        return metric(cm_a) - metric(cm_b)
+        return [both._from_pairs(pairs, both.classes) for pairs in (pairs_a, pairs_b)]
 
-    differences = [difference(tally) for tally in redrawn(triples, resamples, seed)]
-    return percentile_interval(difference(triples), differences, confidence)
+    everything = map(matrices, chain([triples], redrawn(triples, resamples, seed)))
+    lead, *leads = [metric(cm_a) - metric(cm_b) for cm_a, cm_b in everything]
+    warn_if_untrustworthy(matrices(triples)[0], metric, lead, leads)
+    return interval_from(lead, leads, confidence)
 
 
 def _chance_of_heads(k: int, n: int) -> float:

@@ -3,22 +3,19 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from textclf_teach.base import checks, inputs
-from textclf_teach.base.display import Block, Table, Working
-from textclf_teach.base.types import Floats, Label
+from textclf_teach.base import arrays, checks, inputs
+from textclf_teach.base.display import Table, table_of
+from textclf_teach.base.types import Floats, Label, Pairs
 from textclf_teach.metrics.averages import ClassMetrics, macro
-from textclf_teach.metrics.outcomes import Outcomes, ratio
-from textclf_teach.metrics.tally import Pairs, agreed_classes, count_pairs
-from textclf_teach.metrics.thresholds import scored
-from textclf_teach.views import matrices as report
-from textclf_teach.views import working
+from textclf_teach.metrics.outcomes import Outcomes, out_of, ratio
 
-AXES = ("actual", "predicted")
+MOST_CLASSES = 5000
 
 
 class Confusion(NamedTuple):
@@ -29,22 +26,22 @@ class Confusion(NamedTuple):
     documents: float
 
 
-def outcomes_by_class(cells: list[list[float]]) -> list[Outcomes]:
-    """Return each class's TP, FP, FN and TN, from counts with the actual classes in rows.
+def outcomes_by_class(pairs: Pairs, classes: list[Label]) -> dict[Label, Outcomes]:
+    """Return each class's TP, FP, FN and TN, from the count of each (actual, predicted) pair.
 
-    >>> vars(outcomes_by_class([[5, 1], [2, 9]])[0])
-    {'tp': 5, 'fp': 2, 'fn': 1, 'tn': 9}
+    >>> pairs = Counter({("spam", "spam"): 5, ("spam", "ham"): 1, ("ham", "ham"): 9})
+    >>> vars(outcomes_by_class(pairs, ["spam", "ham"])["spam"])
+    {'tp': 5, 'fp': 0, 'fn': 1, 'tn': 9}
     """
-    row_sums = [sum(row) for row in cells]  # Python's numbers cannot overflow, and numpy's can
-    column_sums = [sum(column) for column in zip(*cells, strict=True)]
-    total, outcomes = sum(row_sums), []
-    for k in range(len(cells)):
-        tp = cells[k][k]
-        fp = column_sums[k] - tp  # the rest of its column
-        fn = row_sums[k] - tp  # the rest of its row
-        tn = max(0, total - row_sums[k] - fp)  # fractional counts can round to below zero
-        outcomes.append(Outcomes(tp=tp, fp=fp, fn=fn, tn=tn))
-    return outcomes
+    tp, fp, fn = Counter[Label](), Counter[Label](), Counter[Label]()
+    for (actual, predicted), n in pairs.items():
+        if actual == predicted:
+            tp[actual] += n
+        else:  # a mistake is a miss for one class and a false alarm for another
+            fn[actual] += n
+            fp[predicted] += n
+    total = pairs.total()
+    return {c: out_of(total, tp=tp[c], fp=fp[c], fn=fn[c]) for c in classes}
 
 
 class ConfusionMatrix(ClassMetrics):
@@ -60,13 +57,8 @@ class ConfusionMatrix(ClassMetrics):
 
     def __init__(self, counts: ArrayLike, classes: Iterable[Label], *, rows: str) -> None:
         names = inputs.as_classes(classes)
-        self._keep(_actual_in_rows(counts, len(names), rows, "counts").tolist(), names)
-
-    def _keep(self, cells: list[list[float]], classes: list[Label]) -> None:
-        self.counts: NDArray[Any] = np.array(cells)
-        self.counts.flags.writeable = False
-        self.total = sum(map(sum, cells))
-        self._outcomes = dict(zip(classes, outcomes_by_class(cells), strict=True))
+        grid = arrays.as_square(counts, len(names), rows, "counts")
+        self._count(_pairs_in(grid, names), names)
 
     @classmethod
     def from_labels(
@@ -77,9 +69,13 @@ class ConfusionMatrix(ClassMetrics):
         classes: Iterable[Label] | None = None,
     ) -> Self:
         """Count one actual and one predicted label a document. `classes` fixes their order."""
-        pairs = count_pairs(actual, predicted)
-        names = agreed_classes({a for a, _ in pairs}, {p for _, p in pairs}, classes)
-        return cls._from_pairs(pairs, names)
+        truth, guesses = (
+            inputs.as_labels(actual, "actual"),
+            inputs.as_labels(predicted, "predicted"),
+        )
+        checks.check_same_length(actual=truth, predicted=guesses)
+        names = inputs.agreed_classes(set(truth), set(guesses), classes, most=MOST_CLASSES)
+        return cls._from_pairs(Counter(zip(truth, guesses, strict=True)), names)
 
     @classmethod
     def from_scores(
@@ -87,35 +83,35 @@ class ConfusionMatrix(ClassMetrics):
     ) -> Self:
         """Return the 2×2 matrix that comes of predicting `positive` where score ≥ threshold."""
         checks.check_threshold(threshold)
-        positives, negatives, negative = scored(actual, scores, positive)
-        tp, fp = (positives >= threshold).sum(), (negatives >= threshold).sum()
-        counts = [[tp, len(positives) - tp], [fp, len(negatives) - fp]]
-        return cls(counts, [positive, negative], rows="actual")
+        is_positive, scores, negative = arrays.as_scored(actual, scores, positive)
+        flagged = scores >= threshold
+        tp, fn = (is_positive & flagged).sum(), (is_positive & ~flagged).sum()
+        fp, tn = (~is_positive & flagged).sum(), (~is_positive & ~flagged).sum()
+        return cls([[tp, fn], [fp, tn]], [positive, negative], rows="actual")
 
-    @classmethod
-    def _from_pairs(cls, pairs: Pairs, classes: list[Label]) -> Self:
-        position = {label: number for number, label in enumerate(classes)}
-        cells: list[list[float]] = [[0] * len(classes) for _ in classes]
-        for (actual, predicted), n in pairs.items():
-            cells[position[actual]][position[predicted]] = n
-        self = cls.__new__(cls)  # there is nothing to check in counts of our own
-        self._keep(cells, classes)
-        return self
+    def _count(self, pairs: Pairs, classes: list[Label]) -> None:
+        self._pairs, self.total = pairs, pairs.total()
+        self._outcomes = outcomes_by_class(pairs, classes)
 
-    @property
-    def _pairs(self) -> Pairs:
-        names, cells = self.classes, np.argwhere(self.counts)
-        return Counter({(names[a], names[p]): self.counts[a, p].item() for a, p in cells})
+    @cached_property
+    def counts(self) -> NDArray[Any]:
+        """The grid, with a row for each actual class and a column for each predicted one."""
+        position = {label: number for number, label in enumerate(self.classes)}
+        grid = np.zeros((len(position), len(position)), type(self.total))
+        for (actual, predicted), n in self._pairs.items():
+            grid[position[actual], position[predicted]] = n
+        grid.flags.writeable = False
+        return grid
 
     def shares(self, of: str = "actual") -> Floats:
         """Return each count as a share of its "actual" or its "predicted" class's total."""
-        checks.check_choice("of", of, AXES)
+        checks.check_choice("of", of, arrays.AXES)
         totals = self.counts.sum(axis=1 if of == "actual" else 0, keepdims=True)
         return np.asarray(self.counts / np.where(totals > 0, totals, 1))
 
     def accuracy(self) -> float:
         """Return the share of documents that got the right label."""
-        return ratio(self.counts.trace().item(), self.total)
+        return ratio(sum(each.tp for each in self._outcomes.values()), self.total)
 
     def balanced_accuracy(self) -> float:
         """Return the mean recall of the classes that have documents."""
@@ -126,21 +122,23 @@ class ConfusionMatrix(ClassMetrics):
 
         For two classes this is (TP × TN − FP × FN) / √((TP + FP)(TP + FN)(TN + FP)(TN + FN)).
         """
-        n, correct = self.total, self.counts.trace().item()
-        actual, predicted = self.counts.sum(axis=1).tolist(), self.counts.sum(axis=0).tolist()
+        outcomes = self._outcomes.values()
+        n, correct = self.total, sum(each.tp for each in outcomes)
+        actual, predicted = [o.tp + o.fn for o in outcomes], [o.tp + o.fp for o in outcomes]
         covariance = n * correct - sum(a * p for a, p in zip(actual, predicted, strict=True))
         variances = [sum(m * (sum(margin) - m) for m in margin) for margin in (actual, predicted)]
         return ratio(covariance, math.sqrt(variances[0] * variances[1]))
 
     def expected_cost(self, costs: ArrayLike, *, rows: str) -> float:
         """Return the mean cost of a document, given a cost for each cell in `classes` order."""
-        costs = _actual_in_rows(costs, len(self.classes), rows, "costs")
+        costs = arrays.as_square(costs, len(self.classes), rows, "costs")
         return ratio(float((self.counts * costs.astype(np.float64)).sum()), self.total)
 
     def most_confused(self, n: int = 5) -> list[Confusion]:
         """Return the n largest cells off the diagonal."""
         checks.check_whole("n", n, 1)
-        return [Confusion(a, p, count) for (a, p), count in self._pairs.most_common() if a != p][:n]
+        cells = _pairs_in(self.counts, self.classes).most_common()  # ties go in the grid's order
+        return [Confusion(a, p, count) for (a, p), count in cells if a != p][:n]
 
     def at_prevalence(self, label: Label, prevalence: float) -> "ConfusionMatrix":
         """Return the counts to expect from the same classifier if this class had another share.
@@ -155,40 +153,22 @@ class ConfusionMatrix(ClassMetrics):
         scale[self.classes.index(label)] = prevalence / now
         return ConfusionMatrix(self.counts * scale[:, None], self.classes, rows="actual")
 
-    def explain(self, metric: str, label: Label = None, **options: Any) -> Working:
-        """Return a metric's formula, numbers and result. The arguments are the metric's own."""
-        return working.explain(self, metric, label, options)
-
-    def report(self) -> Table:
-        """Return precision, recall and F1 for each class and on average, with any cautions."""
-        return report.class_report(self, {"accuracy": self.accuracy()})
-
     def table(self, rows: str = "actual") -> Table:
         """Return the counts with their totals, with "actual" or "predicted" classes in rows."""
-        checks.check_choice("rows", rows, AXES)
-        return report.counts_table(self, rows)
+        return table_of(self, rows)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, ConfusionMatrix):
             return NotImplemented
         return self.classes == other.classes and np.array_equal(self.counts, other.counts)
 
-    def _blocks(self) -> list[Block]:
-        if len(self.classes) > report.MOST_CLASSES_IN_A_GRID:
-            return [report.confusions_table(self)]
-        return [self.table()]
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Open a pickle. The first release's hold the grid, and not the pairs."""
+        vars(self).update(state)
+        if "_pairs" not in state:
+            self._pairs = _pairs_in(self.counts, self.classes)
 
 
-def _actual_in_rows(cells: ArrayLike, size: int, rows: str, name: str) -> NDArray[Any]:
-    """Return a checked copy of a square table, as integers if all are whole."""
-    checks.check_choice("rows", rows, AXES)
-    try:
-        table = np.array(cells, dtype=np.float64)
-    except (TypeError, ValueError):
-        raise ValueError(f"{name} must be rows of numbers, all of one length.") from None
-    if table.shape != (size, size):
-        raise ValueError(f"{size} classes need {size} × {size} {name}, not shape {table.shape}.")
-    if not ((table >= 0).all() and table.sum() < 2**53):
-        raise ValueError(f"{name} must be 0 or more, and add up to less than 9 × 10¹⁵.")
-    table = table if (table % 1).any() else table.astype(np.int64)
-    return table if rows == "actual" else table.T
+def _pairs_in(grid: NDArray[Any], classes: list[Label]) -> Pairs:
+    """Return the cells that are not zero, by their actual and predicted class."""
+    return Counter({(classes[a], classes[p]): grid[a, p].item() for a, p in np.argwhere(grid)})

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from textclf_teach.base.display import Displayable
 from textclf_teach.base.types import Floats, Label
-from textclf_teach.base.wording import shown
 from textclf_teach.metrics.thresholds import sweep
 
 
-@dataclass(frozen=True, eq=False)
-class RocCurve:
+@dataclass(frozen=True, repr=False, eq=False)
+class RocCurve(Displayable):
     """Recall (`tpr`) against the false positive rate, as the threshold falls from infinity."""
 
     thresholds: Floats
@@ -24,12 +24,9 @@ class RocCurve:
         """The area under the curve: the chance that a random positive outscores a negative."""
         return float(np.trapezoid(self.tpr, self.fpr))
 
-    def __repr__(self) -> str:
-        return f"ROC curve of {len(self.thresholds):,} points: AUC {shown(self.auc)}"
 
-
-@dataclass(frozen=True, eq=False)
-class PrCurve:
+@dataclass(frozen=True, repr=False, eq=False)
+class PrCurve(Displayable):
     """Precision against recall, as the threshold falls from the highest score."""
 
     thresholds: Floats
@@ -40,10 +37,6 @@ class PrCurve:
     def average_precision(self) -> float:
         """Σ (gain in recall × precision there). Joining the points by lines would flatter."""
         return float(np.diff(self.recall, prepend=0) @ self.precision)
-
-    def __repr__(self) -> str:
-        summary = f"average precision {shown(self.average_precision)}"
-        return f"Precision-recall curve of {len(self.thresholds):,} points: {summary}"
 
 
 def roc_curve(actual: Iterable[Label], scores: ArrayLike, *, positive: Label) -> RocCurve:

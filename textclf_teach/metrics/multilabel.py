@@ -2,18 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Self
 
 from textclf_teach.base import checks, inputs
-from textclf_teach.base.display import Block, Table, Working
-from textclf_teach.base.types import Label
-from textclf_teach.base.wording import shown_label
+from textclf_teach.base.types import Label, Pairs
 from textclf_teach.metrics.averages import ClassMetrics
 from textclf_teach.metrics.confusion import ConfusionMatrix
-from textclf_teach.metrics.outcomes import Outcomes, ratio
-from textclf_teach.metrics.tally import Pairs, agreed_classes
-from textclf_teach.views import matrices as report
-from textclf_teach.views import working
+from textclf_teach.metrics.outcomes import out_of, ratio
 
 
 def set_f1(actual: frozenset[Label], predicted: frozenset[Label]) -> float:
@@ -29,8 +24,6 @@ class MultilabelConfusion(ClassMetrics):
     (0.5, 0.25, 0.8, 0.5)
     """
 
-    _pairs: Pairs
-
     @classmethod
     def from_labels(
         cls,
@@ -43,23 +36,17 @@ class MultilabelConfusion(ClassMetrics):
         truth = inputs.as_label_sets(actual, "actual")
         guesses = inputs.as_label_sets(predicted, "predicted")
         checks.check_same_length(actual=truth, predicted=guesses)
-        names = agreed_classes(set().union(*truth), set().union(*guesses), classes)
+        names = inputs.agreed_classes(set().union(*truth), set().union(*guesses), classes)
         return cls._from_pairs(Counter(zip(truth, guesses, strict=True)), names)
 
-    @classmethod
-    def _from_pairs(cls, pairs: Pairs, classes: list[Label]) -> Self:
+    def _count(self, pairs: Pairs, classes: list[Label]) -> None:
         tp, fp, fn = Counter[Label](), Counter[Label](), Counter[Label]()
         for (actual, predicted), n in pairs.items():
             for label in actual | predicted:
                 outcome = fp if label not in actual else fn if label not in predicted else tp
                 outcome[label] += n
-        self = cls()
         self._pairs, self.total = pairs, pairs.total()
-        self._outcomes = {
-            c: Outcomes(tp=tp[c], fp=fp[c], fn=fn[c], tn=self.total - tp[c] - fp[c] - fn[c])
-            for c in classes
-        }
-        return self
+        self._outcomes = {c: out_of(self.total, tp=tp[c], fp=fp[c], fn=fn[c]) for c in classes}
 
     def exact_match(self) -> float:
         """Return the share of documents whose whole set of labels is right."""
@@ -73,23 +60,6 @@ class MultilabelConfusion(ClassMetrics):
     def per_document_f1(self) -> float:
         """Return the mean over documents of each one's own F1."""
         return sum(n * set_f1(a, p) for (a, p), n in self._pairs.items()) / self.total
-
-    def explain(self, metric: str, label: Label = None, **options: Any) -> Working:
-        """Return a metric's formula, numbers and result. The arguments are the metric's own."""
-        return working.explain(self, metric, label, options)
-
-    def report(self) -> Table:
-        """Return precision, recall and F1 for each label and on average, with any cautions."""
-        overall = {
-            "exact match": self.exact_match(),
-            "Hamming loss": self.hamming_loss(),
-            "per-document F1": self.per_document_f1(),
-        }
-        return report.class_report(self, overall)
-
-    def _blocks(self) -> list[Block]:
-        rows = [[shown_label(c), *vars(each).values()] for c, each in self._outcomes.items()]
-        return [Table(["label", "TP", "FP", "FN", "TN"], rows)]
 
 
 AnyConfusion = ConfusionMatrix | MultilabelConfusion

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from textclf_teach.base import checks
-from textclf_teach.base.display import Block, Displayable, Number, Table
-from textclf_teach.base.wording import shown_count
+from textclf_teach.base.display import Displayable
 
 
 def ratio(numerator: float, denominator: float) -> float:
@@ -79,13 +78,6 @@ class Outcomes(Displayable):
         checks.check_number("fn_cost", fn_cost, 0)
         return ratio(fp_cost * self.fp + fn_cost * self.fn, self.total)
 
-    def _blocks(self) -> list[Block]:
-        tp, fp, fn, tn = (
-            Number(f"{name.upper()} {shown_count(count)}") for name, count in vars(self).items()
-        )
-        rows = [["positive", tp, fn], ["negative", fp, tn]]
-        return [Table(["actual", "positive", "negative"], rows, over="predicted")]
-
 
 def pooled(outcomes: list[Outcomes]) -> Outcomes:
     """Return several classes' outcomes added together, as a micro average does."""
@@ -95,3 +87,9 @@ def pooled(outcomes: list[Outcomes]) -> Outcomes:
         fn=sum(each.fn for each in outcomes),
         tn=sum(each.tn for each in outcomes),
     )
+
+
+def out_of(total: float, *, tp: float, fp: float, fn: float) -> Outcomes:
+    """Return the outcomes in which all the other documents are true negatives."""
+    tn = round(total - tp - fp - fn, 9)  # expected counts are fractions, which subtract inexactly
+    return Outcomes(tp=tp, fp=fp, fn=fn, tn=max(0, tn))

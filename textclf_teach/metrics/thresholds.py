@@ -7,18 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from textclf_teach.base import checks, inputs
-from textclf_teach.base.labels import sorted_labels, warn_of_look_alikes
+from textclf_teach.base import arrays, checks
 from textclf_teach.base.types import Floats, Ints, Label
-from textclf_teach.base.wording import listed
-
-
-class Scored(NamedTuple):
-    """The positive documents' scores, the negative documents' scores, and the latter's name."""
-
-    positives: Floats
-    negatives: Floats
-    negative: Label
 
 
 class Sweep(NamedTuple):
@@ -29,55 +19,26 @@ class Sweep(NamedTuple):
     fp: Ints
 
 
-def scored(actual: Iterable[Label], scores: ArrayLike, positive: Label) -> Scored:
-    """Return the scores, checked and divided by actual class."""
-    labels, values = inputs.as_label_array(actual, "actual"), np.asarray(scores)
-    if values.ndim != 1:
-        raise ValueError(
-            f"scores needs one number a document, but its shape is {values.shape}. "
-            "From predict_proba, take the column of the positive class."
-        )
-    checks.check_same_length(actual=labels, scores=values)
-    is_positive = labels == positive
-    if not is_positive.any():
-        found = listed(sorted_labels(labels.tolist()))
-        raise ValueError(f"No document is actually {positive!r}; there is {found}.")
-    if values.dtype.kind in "OU" and set(values.tolist()) <= set(labels):
-        values = values == positive
-    try:
-        values = values.astype(np.float64, copy=False)
-    except (TypeError, ValueError):
-        raise TypeError("scores must be numbers, from predict_proba or the like.") from None
-    if not np.isfinite(values).all():
-        row = np.isfinite(values).argmin()
-        raise ValueError(f"scores[{row}] is {values[row]}, but scores must be finite numbers.")
-    others = labels.compress(~is_positive)  # labels[~is_positive], only faster
-    one_other = len(others) > 0 and (others == others[0]).all()
-    if labels.dtype == object:
-        warn_of_look_alikes({positive, *(others[:1] if one_other else others)})
-    negative = others[:1].tolist()[0] if one_other else f"not {positive}"
-    return Scored(values.compress(is_positive), values.compress(~is_positive), negative)
+def n_reaching(thresholds: Floats, scores: Floats) -> Ints:
+    """Return how many scores are at or above each threshold: all but those that sort below it."""
+    return len(scores) - np.searchsorted(np.sort(scores), thresholds)
 
 
 def sweep(actual: Iterable[Label], scores: ArrayLike, positive: Label) -> Sweep:
     """Lower the threshold past each distinct score in turn. Tied documents cross it together."""
-    positives, negatives, negative = scored(actual, scores, positive)
-    if len(negatives) == 0:
+    is_positive, scores, negative = arrays.as_scored(actual, scores, positive)
+    if is_positive.all():
         raise ValueError(f"Every document is {positive!r}. A curve needs negative documents too.")
-    both = np.concatenate([np.sort(positives), np.sort(negatives)])
-    order = np.argsort(both, kind="stable")[::-1]  # quick: it has only two sorted runs to merge
-    ranked, is_positive = both[order], order < len(positives)
-    last_of_tie = np.flatnonzero(np.append(ranked[:-1] != ranked[1:], True))
-    distinct = ranked[last_of_tie]
+    distinct = np.unique(scores)[::-1]
     if len(distinct) == 2 and set(distinct.tolist()) in ({0, 1}, {-1, 1}, {positive, negative}):
         warnings.warn(
             "These scores look like hard labels, which give a curve of one point. "
             "Pass predict_proba or decision_function, not predict.",
             stacklevel=3,
         )
-    tp = np.append(0, is_positive.cumsum()[last_of_tie])
-    flagged = np.append(0, last_of_tie + 1)
-    return Sweep(np.append(np.inf, distinct), tp, fp=flagged - tp)
+    thresholds = np.append(np.inf, distinct)
+    tp, fp = (n_reaching(thresholds, scores[side]) for side in (is_positive, ~is_positive))
+    return Sweep(thresholds, tp, fp)
 
 
 def cheapest_threshold(

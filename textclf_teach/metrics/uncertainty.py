@@ -1,24 +1,25 @@
 """How far a score might move on another test set of the same size."""
 
 import math
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from statistics import NormalDist
+from statistics import NormalDist, mean
 from typing import Any, TypeVar
 
 import numpy as np
 
 from textclf_teach.base import checks, inputs
-from textclf_teach.base.wording import shown
+from textclf_teach.base.display import Displayable
 from textclf_teach.metrics.multilabel import AnyConfusion
 
 Kind = TypeVar("Kind")
 MatrixMetric = Callable[[Any], float]
 
 
-@dataclass(frozen=True)
-class Interval:
+@dataclass(frozen=True, repr=False)
+class Interval(Displayable):
     """A measured value, and the range in which the true value plausibly lies."""
 
     estimate: float
@@ -28,10 +29,6 @@ class Interval:
 
     def __contains__(self, value: float) -> bool:
         return self.low <= value <= self.high
-
-    def __repr__(self) -> str:
-        ends = f"{shown(self.low)} to {shown(self.high)}"
-        return f"{shown(self.estimate)} ({100 * self.confidence:g}% interval: {ends})"
 
 
 def macro_f1(cm: AnyConfusion) -> float:
@@ -76,10 +73,10 @@ def bootstrap_interval(
     """
     if not isinstance(cm, AnyConfusion) or not callable(metric):
         raise TypeError("Pass a confusion matrix, and a function such as lambda cm: cm.accuracy().")
-    classes = cm.classes
-    draws = redrawn(cm._pairs, resamples, seed)
+    classes, draws = cm.classes, redrawn(cm._pairs, resamples, seed)
     scores = [metric(cm._from_pairs(pairs, classes)) for pairs in draws]
-    return percentile_interval(metric(cm), scores, confidence)
+    warn_if_untrustworthy(cm, metric, metric(cm), scores)
+    return interval_from(metric(cm), scores, confidence)
 
 
 def redrawn(tally: Counter[Kind], resamples: int, seed: int) -> Iterator[Counter[Kind]]:
@@ -97,11 +94,34 @@ def redrawn(tally: Counter[Kind], resamples: int, seed: int) -> Iterator[Counter
         yield Counter(dict(zip(tally, rng.multinomial(n, shares).tolist(), strict=True)))
 
 
-def percentile_interval(estimate: float, scores: list[float], confidence: float) -> Interval:
-    """Return the range that is left when equal tails are cut from the scores."""
+def interval_from(estimate: float, scores: list[float], confidence: float) -> Interval:
+    """Return the range left when equal tails are cut from the scores, moved to undo their bias.
+
+    With many small classes, resamples score lower on average than the test set that they came
+    from. Taking that bias off once centres the range on the estimate. The estimate may itself be
+    off by as much again, so the range stretches to where taking it off twice would put it.
+    """
     checks.check_number("confidence", confidence, 0, 1, exclusive=True)
     low, high = np.quantile(scores, [(1 - confidence) / 2, (1 + confidence) / 2]).tolist()
-    return Interval(estimate, low, high, confidence)
+    bias = mean(scores) - estimate
+    low, high = low - max(bias, 2 * bias), high - min(bias, 2 * bias)
+    low = max(low, 0.0) if min(scores) >= 0 else low  # a share stays between 0 and 1
+    return Interval(estimate, low, min(high, 1.0) if max(scores) <= 1 else high, confidence)
+
+
+def warn_if_untrustworthy(
+    cm: AnyConfusion, metric: MatrixMetric, estimate: float, scores: list[float]
+) -> None:
+    """Warn if many classes are tiny, and the metric is one that they sway."""
+    sizes = [each.support for each in cm._occurring().values()]
+    n_tiny = sum(size < 3 for size in sizes)
+    is_swayed = metric is macro_f1 or abs(mean(scores) - estimate) > np.std(scores) / 4
+    if is_swayed and n_tiny >= len(sizes) / 3:
+        warnings.warn(
+            f"This interval cannot be trusted: {n_tiny:,} of the {len(sizes):,} classes have fewer "
+            "than 3 documents, which is too few to redraw. Test on more, or merge those classes.",
+            stacklevel=3,
+        )
 
 
 def _proportion(successes: int, n: int, confidence: float) -> float:

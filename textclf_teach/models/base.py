@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textclf_teach.base import checks, inputs
-from textclf_teach.base.estimator import Estimator
+from textclf_teach.base.estimator import Classes, Model
 from textclf_teach.base.labels import class_numbers
 from textclf_teach.base.types import Floats, Ints, Label, Matrix
 from textclf_teach.base.wording import listed
@@ -21,10 +21,8 @@ def softmax(scores: Floats) -> Floats:
     >>> softmax(np.array([[1000, 1000 + np.log(3)]]))
     array([[0.25, 0.75]])
     """
-    shifted = scores - scores.max(axis=1, keepdims=True)  # the shift prevents overflow
-    powers = np.exp(shifted)
-    powers /= powers.sum(axis=1, keepdims=True)
-    return np.asarray(powers)
+    powers = np.exp(scores - scores.max(axis=1, keepdims=True))  # the shift prevents overflow
+    return np.asarray(powers / powers.sum(axis=1, keepdims=True))
 
 
 def document_weights(y: Ints, classes: list[Label], class_weight: ClassWeight) -> Floats:
@@ -44,7 +42,7 @@ def document_weights(y: Ints, classes: list[Label], class_weight: ClassWeight) -
     return np.array([class_weight.get(label, 1.0) for label in classes], dtype=np.float64)[y]
 
 
-class Classifier(Estimator):
+class Classifier(Model):
     """A subclass supplies `_fit` and `_scores`, which see classes as numbers from 0."""
 
     def fit(self, X: Matrix, labels: Iterable[Label]) -> Self:
@@ -54,8 +52,7 @@ class Classifier(Estimator):
 
     def scores(self, X: Matrix) -> Floats:
         """Return every class's score, in shape (documents, classes) and `classes_` order."""
-        checks.check_fitted(self, "classes_")
-        return self._scores(inputs.as_matrix(X, self.n_features_in_))
+        return self._scores(self._new_matrix(X))
 
     def predict(self, X: Matrix) -> NDArray[Any]:
         """Return the label with the highest score for each document."""
@@ -69,9 +66,7 @@ class Classifier(Estimator):
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
     def _training_data(self, X: Matrix, labels: Iterable[Label]) -> tuple[Matrix, Ints]:
-        for learned in [name for name in vars(self) if name.endswith("_")]:
-            delattr(self, learned)  # or a fit that fails would leave old weights with new classes
-        X, labels = inputs.as_matrix(X), inputs.as_labels(labels)
+        X, labels = self._training_matrix(X), inputs.as_labels(labels)
         checks.check_same_length(X=range(X.shape[0]), labels=labels)
         classes, y = class_numbers(labels)
         if len(classes) < 2:
@@ -79,8 +74,7 @@ class Classifier(Estimator):
                 f"Every training label is {listed(classes)}. "
                 "A classifier needs at least two classes to tell apart."
             )
-        self.classes_: list[Label] = classes
-        self.n_features_in_: int = X.shape[1]
+        self.classes_: list[Label] = Classes(classes)
         return X, y
 
     def _fit(self, X: Matrix, y: Ints) -> None:

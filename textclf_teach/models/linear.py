@@ -6,13 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from textclf_teach.base import checks, inputs
-from textclf_teach.base.display import Block, Displayable, Number, Table
+from textclf_teach.base import checks
+from textclf_teach.base.display import Displayable
 from textclf_teach.base.types import Floats, Label, Matrix
-from textclf_teach.base.wording import shown_count, shown_label
 from textclf_teach.models.base import Classifier
-
-MOST_TERMS_SHOWN = 12
 
 
 def with_bias_column(X: Matrix) -> Matrix:
@@ -41,26 +38,6 @@ class Evidence(Displayable):
     def top_two(self) -> list[int]:
         """Return the columns of the predicted class and of the runner-up."""
         return list(np.argsort(-self.scores, kind="stable")[:2].tolist())
-
-    def _blocks(self) -> list[Block]:
-        pair = self.top_two()
-        winner, rival = (shown_label(self.classes[column]) for column in pair)
-
-        def row(name: str, value: str, by_class: Floats) -> list[object]:
-            ours, theirs = by_class[pair].tolist()
-            return [name, Number(value), ours, theirs, Number(f"{ours - theirs:+z.3f}", bold=True)]
-
-        leads = self.contributions[:, pair[0]] - self.contributions[:, pair[1]]
-        strongest, rest = np.split(np.argsort(-np.abs(leads), kind="stable"), [MOST_TERMS_SHOWN])
-        rows = [row(self.bias_name, "", self.bias)]
-        for i in strongest:
-            value = shown_count(round(self.values[i], 3))
-            rows.append(row(self.terms[i], value, self.contributions[i]))
-        if len(rest):
-            rows.append(row(f"{len(rest)} other terms", "", self.contributions[rest].sum(axis=0)))
-        rows.append(row("total score", "", self.scores))
-        header = ["term", "value", winner, rival, f"lead for {winner}"]
-        return [Table(header, rows, f"Why {winner} and not {rival}", [self.note] * bool(self.note))]
 
 
 class LinearClassifier(Classifier):
@@ -91,7 +68,7 @@ class LinearClassifier(Classifier):
     def explain(self, x: Matrix, feature_names: Sequence[str]) -> Evidence:
         """Return what each feature adds to each class's score, for a matrix of one document."""
         checks.check_fitted(self, "weights_")
-        x = csr_array(self._values(inputs.as_matrix(x, self.n_features_in_)))
+        x = csr_array(self._values(self._new_matrix(x)))
         if x.shape[0] != 1:
             raise ValueError(f"explain takes one document, not {x.shape[0]}. Pass X[[row]].")
         if len(feature_names) != x.shape[1]:

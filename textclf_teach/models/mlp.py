@@ -131,7 +131,7 @@ class MLP(ProbabilisticClassifier):
         return Layers(W1, np.zeros(self.hidden), W2, np.zeros(len(self.classes_)))
 
     def _dev_data(self, X: Matrix, labels: Iterable[Label]) -> tuple[Matrix, Ints]:
-        X, labels = inputs.as_matrix(X, self.n_features_in_), inputs.as_labels(labels)
+        X, labels = self._new_matrix(X), inputs.as_labels(labels)
         checks.check_same_length(X=range(X.shape[0]), labels=labels)
         for label in set(labels):
             checks.check_choice("A dev label", label, self.classes_)

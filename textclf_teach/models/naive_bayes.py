@@ -1,5 +1,6 @@
 """Naive Bayes: score = ln P(class) + ln P(document | class), taking terms as independent."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -8,19 +9,14 @@ from scipy.sparse import csr_array
 
 from textclf_teach.base import checks
 from textclf_teach.base.types import Floats, Ints, Matrix
+from textclf_teach.base.wording import counted
 from textclf_teach.models.base import ProbabilisticClassifier
 from textclf_teach.models.linear import Evidence, LinearClassifier
 
 
 def totals_by_class(X: csr_array, y: Ints) -> Floats:
-    """Return each feature's total in each class, in shape (features, classes).
-
-    Column c is `X[y == c].sum(axis=0)`. One `bincount` over the cells does all the classes at once.
-    """
-    n_features, n_classes = X.shape[1], y.max() + 1
-    class_of_cell = np.repeat(y, np.diff(X.indptr))  # X.data holds the cells row by row
-    totals = np.bincount(X.indices * n_classes + class_of_cell, X.data, n_features * n_classes)
-    return np.asarray(totals, np.float64).reshape(n_features, n_classes)
+    """Return each term's total in each class's documents, in shape (terms, classes)."""
+    return np.column_stack([X[y == c].sum(axis=0) for c in np.unique(y)])
 
 
 def log_prior(y: Ints) -> Floats:
@@ -31,12 +27,16 @@ def log_prior(y: Ints) -> Floats:
 def log_likelihood(counts: Floats, alpha: float) -> Floats:
     """Return ln P(term | class) = ln((count + alpha) / (class's total + alpha × vocabulary)).
 
+    Adding alpha is the smoothing. Without it, one unseen term would rule a class out.
+
     >>> np.exp(log_likelihood(np.array([[2.0], [0.0]]), alpha=1)).ravel()
     array([0.75, 0.25])
     """
-    totals = counts.sum(axis=0) + alpha * len(counts)
+    smoothed = counts + alpha  # a row for each term, and a column for each class
+    totals = smoothed.sum(axis=0)
+    totals[totals == 0] = 1  # a class with no terms at all, when alpha = 0
     with np.errstate(divide="ignore"):  # with alpha = 0, an unseen term has ln 0 = −∞
-        return np.asarray(np.log((counts + alpha) / np.where(totals > 0, totals, 1)))
+        return np.asarray(np.log(smoothed / totals))
 
 
 @dataclass(repr=False, eq=False)
@@ -61,19 +61,24 @@ class NaiveBayes(LinearClassifier, ProbabilisticClassifier):
 
     def _scores(self, X: Matrix) -> Floats:
         scores = super()._scores(X)
-        if self.alpha == 0:  # every class can then be impossible, which leaves only the prior
-            scores[np.isneginf(scores).all(axis=1)] = self.bias_
+        impossible = np.isneginf(scores).all(axis=1)  # in every class, which takes alpha = 0
+        if impossible.any():
+            scores[impossible] = self.bias_
+            warnings.warn(
+                f"With alpha = 0, every class is impossible for {impossible.sum():,} of "
+                f"{counted(len(scores), 'document')}, so the prior decides. Smooth with alpha > 0.",
+                stacklevel=4,
+            )
         return scores
 
     def _values(self, X: Matrix) -> csr_array:
         X = csr_array(X)
-        smallest = X.data.min(initial=1)
-        if smallest < 0:
+        if (X.data < 0).any():
             raise ValueError(
                 "Naive Bayes reads features as counts, but some here are negative. "
                 "For LSA or embeddings, use LogisticRegression."
             )
-        return X if smallest > 0 else X.multiply(X > 0)  # a stored 0 × −∞ would be NaN
+        return X.multiply(X > 0) if self.alpha == 0 else X  # drop stored zeros, as 0 × −∞ is NaN
 
     def explain(self, x: Matrix, feature_names: Sequence[str]) -> Evidence:
         """Return each term's count × ln P(term | class), for a matrix of one document."""

@@ -9,13 +9,13 @@ from typing import Any, Self
 import numpy as np
 
 from textclf_teach.base import checks, inputs
-from textclf_teach.base.estimator import Estimator
+from textclf_teach.base.estimator import Model
 from textclf_teach.base.labels import sorted_labels
 from textclf_teach.base.types import Floats, Label, Matrix
 
 
 @dataclass(repr=False, eq=False)
-class OneVsRest(Estimator):
+class OneVsRest(Model):
     """Trains a copy of `model` for each label, and predicts every label that reaches its threshold.
 
     A label's score is its probability if the model gives one, and its decision function if not.
@@ -33,7 +33,7 @@ class OneVsRest(Estimator):
 
     def fit(self, X: Matrix, labels: Iterable[Iterable[Label]]) -> Self:
         """Learn from a matrix and one set of labels a document. `models_` maps label to model."""
-        X, sets = inputs.as_matrix(X), inputs.as_label_sets(labels)
+        X, sets = self._training_matrix(X), inputs.as_label_sets(labels)
         checks.check_same_length(X=range(X.shape[0]), labels=sets)
         classes = sorted_labels(frozenset().union(*sets))
         if not classes:
@@ -49,14 +49,13 @@ class OneVsRest(Estimator):
             has_label = [label in labels for labels in sets]
             if not all(has_label):  # a label that every document has needs no model
                 models[label] = deepcopy(untrained).fit(X, has_label)
-        self.classes_, self.models_, self.n_features_in_ = classes, models, X.shape[1]
+        self.classes_, self.models_ = classes, models
         self.probabilistic_ = hasattr(untrained, "predict_proba")
         return self
 
     def scores(self, X: Matrix) -> Floats:
         """Return every label's score, in shape (documents, labels) and `classes_` order."""
-        checks.check_fitted(self, "models_")
-        X = inputs.as_matrix(X, self.n_features_in_)
+        X = self._new_matrix(X)
         return np.column_stack([self._label_scores(label, X) for label in self.classes_])
 
     def predict(self, X: Matrix) -> list[frozenset[Label]]:

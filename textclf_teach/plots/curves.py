@@ -8,10 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from textclf_teach.base.arrays import as_scored
 from textclf_teach.base.types import Label
+from textclf_teach.base.wording import shown
 from textclf_teach.metrics.calibration import CalibrationCurve
 from textclf_teach.metrics.curves import PrCurve, RocCurve
-from textclf_teach.metrics.thresholds import scored
 from textclf_teach.plots.canvas import axes, check_kind, finished, legend, line_style
 
 Curve = TypeVar("Curve")
@@ -36,7 +37,7 @@ def roc(curves: RocCurve | Mapping[str, RocCurve], *, ax: Axes | None = None) ->
     ax, handles, names = axes(ax, 4.6, 5), [], []
     for number, (name, curve) in enumerate(_named(curves, RocCurve, "roc_curve")):
         handles += ax.plot(curve.fpr, curve.tpr, **line_style(number))
-        names.append(f"{name}AUC {curve.auc:.3f}")
+        names.append(f"{name}AUC {shown(curve.auc)}")
     handles += ax.plot([0, 1], [0, 1], **GUIDE)  # type: ignore[arg-type]
     legend(ax, handles, [*names, "guessing"], **BELOW)
     return finished(ax, xlabel="false positive rate", ylabel="recall", **UNIT_SQUARE)
@@ -49,7 +50,7 @@ def precision_recall(curves: PrCurve | Mapping[str, PrCurve], *, ax: Axes | None
     for number, (name, curve) in enumerate(named):
         points = np.append(0, curve.recall), np.append(curve.precision[0], curve.precision)
         handles += ax.step(*points, where="pre", **line_style(number))
-        names.append(f"{name}average precision {curve.average_precision:.3f}")
+        names.append(f"{name}average precision {shown(curve.average_precision)}")
     prevalences = {curve.precision[-1] for _, curve in named}
     if len(prevalences) == 1:
         handles += ax.plot([0, 1], [*prevalences] * 2, **GUIDE)  # type: ignore[arg-type]
@@ -84,7 +85,8 @@ def score_distributions(
     ax: Axes | None = None,
 ) -> Figure:
     """Draw a histogram of each class's scores, as shares of that class, and any threshold."""
-    positives, negatives, negative = scored(actual, scores, positive)
+    is_positive, scores, negative = as_scored(actual, scores, positive)
+    positives, negatives = scores[is_positive], scores[~is_positive]
     ax, handles = axes(ax, 6.5, 3.4), list[object]()
     edges = np.histogram_bin_edges(np.concatenate([positives, negatives]), bins=30)
     for number, values in enumerate([negatives, positives]):

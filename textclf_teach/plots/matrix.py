@@ -5,9 +5,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from textclf_teach.base import checks
+from textclf_teach.base.arrays import AXES
 from textclf_teach.base.display import SERIES_COLOURS
 from textclf_teach.metrics.averages import ClassMetrics
-from textclf_teach.metrics.confusion import AXES, ConfusionMatrix
+from textclf_teach.metrics.confusion import ConfusionMatrix
 from textclf_teach.plots.canvas import axes, check_kind, drawable, finished, fonts, inches, legend
 from textclf_teach.views.matrices import REPORTED, count_cell
 from textclf_teach.views.working import RATIOS

@@ -78,7 +78,7 @@ def built(model: Any, params: dict[str, Any], multilabel: bool) -> Any:
         model.model = fresh(model.model, "predict")
     for name, value in params.items():
         owner = model.model if isinstance(model, OneVsRest) and name != "thresholds" else model
-        if hasattr(owner, "set_params"):  # scikit-learn's way
+        if hasattr(owner, "set_params"):  # ours and scikit-learn's
             owner.set_params(**{name: value})
         else:
             settings = [each for each in vars(owner) if not each.endswith("_")]

@@ -13,6 +13,7 @@ from textclf_teach.data.corpus import Corpus, check_corpus
 from textclf_teach.metrics.multilabel import AnyConfusion, confusion_of
 from textclf_teach.metrics.uncertainty import macro_f1
 from textclf_teach.selection.candidates import built, fresh
+from textclf_teach.selection.parts import copies_note, n_copies
 from textclf_teach.splitting.grouped import Groups
 from textclf_teach.splitting.splits import k_fold
 
@@ -24,6 +25,7 @@ class CrossValidation(Displayable):
     matrices: list[AnyConfusion]
     pooled: AnyConfusion
     predicted: list[Label]
+    copies: int = 0  # how many held-out texts were also in their fold's train
 
     @property
     def scores(self) -> list[float]:
@@ -37,6 +39,7 @@ class CrossValidation(Displayable):
             f"deviation {shown(stdev(self.scores))}, pooled {shown(macro_f1(self.pooled))}"
         )
         notes = ["The first ten folds are shown."] * (len(rows) > 10)
+        notes += copies_note(self.copies, len(self.predicted), "held-out")
         return [Table(["fold", "documents", "macro-F1"], rows[:10], title, notes)]
 
 
@@ -55,11 +58,14 @@ def cross_validate(
     folds = k_fold(corpus, k, seed=seed, groups=groups)
     classes, matrices, name = corpus.classes, [], one_line(fresh(model, "predict"))
     predicted: list[Label] = [None] * len(corpus)
+    copies = 0
     for _, (train, dev) in zip(with_progress([name] * k, "Fold", progress), folds, strict=True):
         extractor, classifier = fresh(features, "transform"), built(model, {}, corpus.multilabel)
         classifier.fit(extractor.fit_transform(train.texts, train.labels), train.labels)
         guesses = inputs.as_list(classifier.predict(extractor.transform(dev.texts)), "predictions")
         matrices.append(confusion_of(dev.labels, guesses, classes))
+        copies += n_copies(train, dev)
         for row, guess in zip(dev.rows, guesses, strict=True):
             predicted[row] = guess
-    return CrossValidation(matrices, confusion_of(corpus.labels, predicted, classes), predicted)
+    pooled = confusion_of(corpus.labels, predicted, classes)
+    return CrossValidation(matrices, pooled, predicted, copies)

@@ -1,5 +1,6 @@
 """What `train_and_evaluate` returns: the chosen classifier, and the evidence about it."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from textclf_teach.metrics.multilabel import AnyConfusion
 from textclf_teach.models.linear import Evidence, LinearClassifier
 from textclf_teach.models.one_vs_rest import OneVsRest
 from textclf_teach.selection.candidates import Candidate
+from textclf_teach.selection.parts import copies_note, n_copies
 
 
 def mistakes_table(test: Corpus, predicted: list[Label], n: int, length: int = 200) -> Table:
@@ -51,9 +53,16 @@ class Result(Displayable):
 
     def predict(self, texts: Iterable[str]) -> list[Label]:
         """Return the label, or set of labels, for each new text."""
-        texts = inputs.as_texts(texts)
-        guesses = self.model.predict(self.features.transform(texts)) if texts else []
-        return inputs.as_list(guesses, "predictions")
+        if not (texts := inputs.as_texts(texts)):
+            return []
+        X = self.features.transform(texts)
+        if n_blank := int((abs(X).sum(axis=1) == 0).sum()):
+            warnings.warn(
+                f"There is no known word that carries weight in {n_blank:,} of "
+                f"{counted(len(texts), 'text')}. They all get one label, whatever they say.",
+                stacklevel=2,
+            )
+        return inputs.as_list(self.model.predict(X), "predictions")
 
     def explain(self, text: str, label: Label = None) -> Evidence:
         """Return a text's scores term by term. A multilabel model needs the label to explain."""
@@ -92,8 +101,10 @@ class Result(Displayable):
     def _blocks(self) -> list[Block]:
         sizes = ", ".join(f"{len(part):,} {name}" for name, part in self.parts.items())
         report, source = self.test.report(), self.parts["train"].source
+        train, test = self.parts["train"], self.parts["test"]
+        notes = [*report.notes, *copies_note(n_copies(train, test), len(test), "test")]
         return [
             Paragraph(f"{source}: {sizes}. Features: {one_line(self.features)}."),
             self.dev_table(),
-            Table(report.header, report.rows, f"Test set, {report.title}", report.notes),
+            Table(report.header, report.rows, f"Test set, {report.title}", notes),
         ]

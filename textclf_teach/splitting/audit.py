@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from textclf_teach.base import inputs
-from textclf_teach.base.display import Block, Displayable, Table
+from textclf_teach.base.display import Displayable
 from textclf_teach.base.labels import sorted_labels
 from textclf_teach.base.types import Label
-from textclf_teach.base.wording import excerpt, listed
 from textclf_teach.data.corpus import PART_NAMES, Corpus, check_corpus, part_names
-from textclf_teach.splitting.duplicates import duplicate_groups, near_duplicate_groups
+from textclf_teach.splitting.duplicates import duplicate_groups, near_duplicate_groups, with_groups
 
 ByPart = dict[str, list[Label]]
 
@@ -25,31 +24,13 @@ class Audit(Displayable):
     shared_groups: ByPart  # groups that are also in an earlier part
     missing_classes: ByPart
     conflicts: list[str]  # texts whose copies have different labels, in any part
+    too_rare: tuple[Label, ...] = ()  # the missing classes that stratifying would not supply
 
     @property
     def clean(self) -> bool:
         """Whether nothing was found."""
-        return not any(found for _, found, _ in self._findings())
-
-    def _findings(self) -> list[tuple[str, list[Label], str]]:
-        checks = [
-            ("copies of an earlier part's texts", self.duplicates, 'groups="duplicates"'),
-            ("near copies of them", self.near_duplicates, 'groups="near-duplicates"'),
-            ("groups shared with an earlier part", self.shared_groups, "groups="),
-            ("classes missing", self.missing_classes, "stratify=True, or more documents"),
-        ]
-        return [
-            (f"{part}: {check}", found, f"Split with {remedy}.")
-            for check, by_part, remedy in checks
-            for part, found in by_part.items()
-        ] + [("texts with conflicting labels", self.conflicts, "Decide which label is right.")]
-
-    def _blocks(self) -> list[Block]:
-        findings = self._findings()
-        rows = [[name, len(found), excerpt(listed(found[:1]))] for name, found, _ in findings]
-        notes = list(dict.fromkeys(remedy for _, found, remedy in findings if found))
-        title = "Audit: nothing found" if self.clean else "Audit"
-        return [Table(["check", "found", "for example"], rows, title, notes)]
+        found = [self.duplicates, self.near_duplicates, self.shared_groups, self.missing_classes]
+        return not (self.conflicts or any(any(each.values()) for each in found))
 
 
 def audit(*parts: Corpus, groups: Iterable[Label] | None = None) -> Audit:
@@ -85,18 +66,39 @@ def audit(*parts: Corpus, groups: Iterable[Label] | None = None) -> Audit:
     for row, label in zip(first_copy, (x for part in parts for x in part.labels), strict=True):
         labels_of[row].add(label)
     classes = {label for part in parts for label in part.classes}
+    missing = {
+        name: sorted_labels(classes - set(part.classes))
+        for name, part in zip(names, parts, strict=True)
+    }
     return Audit(
         duplicates={name: [texts[row] for row in rows] for name, rows in exact.items()},
         near_duplicates={name: [texts[row] for row in rows] for name, rows in near.items()},
         shared_groups={
             name: sorted_labels(group_of[row] for row in rows) for name, rows in shared.items()
         },
-        missing_classes={
-            name: sorted_labels(classes - set(part.classes))
-            for name, part in zip(names, parts, strict=True)
-        },
+        missing_classes=missing,
         conflicts=[texts[row] for row, labels in labels_of.items() if len(labels) > 1],
+        too_rare=_too_rare(parts, [*missing.values()], with_groups(first_copy, group_of)),
     )
+
+
+def _too_rare(
+    parts: Sequence[Corpus], missing: list[list[Label]], units: list[int]
+) -> tuple[Label, ...]:
+    """Return the classes with under one unit to spare for a part that lacks them.
+
+    A unit is a document, with any others that a split would have to keep beside it.
+    """
+    units_of = defaultdict(set)
+    for unit, label in zip(units, (x for part in parts for x in part.labels), strict=True):
+        for each in label if parts[0].multilabel else [label]:
+            units_of[each].add(unit)
+    owed = [
+        (c, len(units_of[c]) * len(p) / len(units))
+        for p, m in zip(parts, missing, strict=True)
+        for c in m
+    ]
+    return tuple(sorted_labels(label for label, share in owed if share < 1))
 
 
 def _groups_in_order(groups: Iterable[Label] | None, parts: Sequence[Corpus]) -> list[Label]:

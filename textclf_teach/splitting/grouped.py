@@ -1,5 +1,6 @@
 """Splitting when some documents must stay together: one author's, or one text's copies."""
 
+import warnings
 from collections.abc import Iterable
 
 import numpy as np
@@ -10,11 +11,16 @@ from textclf_teach.base import checks, inputs
 from textclf_teach.base.labels import class_numbers
 from textclf_teach.base.types import Floats, Ints, Label
 from textclf_teach.data.corpus import Corpus
-from textclf_teach.splitting.duplicates import duplicate_groups, near_duplicate_groups
+from textclf_teach.splitting.duplicates import duplicate_groups, near_duplicate_groups, with_groups
 
 Groups = Iterable[Label] | str | None
 
 GROUPS_BY_NAME = {"duplicates": duplicate_groups, "near-duplicates": near_duplicate_groups}
+
+
+def links_most(groups: list[int]) -> bool:
+    """Return whether one group holds over half of the documents."""
+    return bool(np.bincount(groups).max() > len(groups) / 2)
 
 
 def group_numbers(groups: Iterable[Label] | str, corpus: Corpus) -> Ints:
@@ -25,7 +31,13 @@ def group_numbers(groups: Iterable[Label] | str, corpus: Corpus) -> Ints:
                 f"groups is {groups!r}, but must be a list, 'duplicates' or 'near-duplicates'. "
                 "A file's column is named when it is read, in read_corpus(groups=)."
             )
-        groups = GROUPS_BY_NAME[groups](corpus.texts)
+        groups = with_groups(GROUPS_BY_NAME[groups](corpus.texts), corpus.groups)
+        if corpus.groups and links_most(groups):
+            warnings.warn(
+                "Copies of texts link most of the corpus's groups into one, so the parts cannot "
+                "have their shares. Remove the repeated texts, or pass groups=corpus.groups.",
+                stacklevel=4,
+            )
     groups = inputs.as_labels(groups, "groups")
     checks.check_same_length(corpus=corpus, groups=groups)
     return class_numbers(groups)[1]

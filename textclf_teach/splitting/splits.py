@@ -1,6 +1,5 @@
 """Hold-out splits and folds of a corpus."""
 
-import math
 import warnings
 from collections.abc import Iterable, Iterator
 
@@ -8,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from textclf_teach.base import checks, inputs
+from textclf_teach.base.arrays import as_ratios
 from textclf_teach.base.labels import class_numbers, indicator_matrix, sorted_labels
 from textclf_teach.base.types import Floats, Ints, Label
 from textclf_teach.base.wording import counted, listed
@@ -29,14 +29,15 @@ def split(
 
     stratify: keep each class's share the same in every part, up to rounding.
     groups: a group name for each document, or "duplicates", or "near-duplicates". The default
-        is the corpus's own `groups`. No group is divided, so shares are only approximate.
+        is the corpus's own `groups`, which the two names also keep together. No group is
+        divided, so shares are only approximate.
 
     >>> train, test = split(Corpus(["text"] * 20, ["a"] * 18 + ["b"] * 2), (0.8, 0.2))
     >>> train.class_counts(), test.class_counts()
     ({'a': 15, 'b': 1}, {'a': 3, 'b': 1})
     """
     check_corpus(corpus)
-    shares, rng = _as_ratios(ratios), inputs.random_generator(seed)
+    shares, rng = as_ratios(ratios), inputs.random_generator(seed)
     groups = corpus.groups if groups is None else groups
     if groups is None and not (stratify and corpus.multilabel):
         part_of = stratified_parts(_strata(corpus, stratify), shares, rng)
@@ -101,16 +102,6 @@ def _greedy_parts(
     part_of = iterative_parts(Y, ratios, rng)
     part_of[to_train] = 0
     return part_of
-
-
-def _as_ratios(ratios: Iterable[float]) -> Floats:
-    if np.ndim(ratios) != 1 or len(ratios := list(ratios)) < 2:  # type: ignore[arg-type]
-        raise ValueError(f"ratios is {ratios!r}, but needs one share a part, as in (0.8, 0.2).")
-    for ratio in ratios:
-        checks.check_number("A ratio", ratio, 0, 1, exclusive=True)
-    if not math.isclose(sum(ratios), 1, abs_tol=1e-6):
-        raise ValueError(f"The ratios must add up to 1, but {ratios} add up to {sum(ratios):g}.")
-    return np.array(ratios, dtype=np.float64) / sum(ratios)
 
 
 def _check_none_empty(part_of: Ints, n_parts: int) -> None:

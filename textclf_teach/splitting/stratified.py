@@ -3,78 +3,29 @@
 Each `..._parts` function returns one number a document: the part that it goes to.
 """
 
-from itertools import permutations
-
 import numpy as np
 from numpy.random import Generator
 
 from textclf_teach.base.types import Floats, Ints
+from textclf_teach.splitting.rounding import stratified_sizes
 
 
-def apportion(n: int, ratios: Floats) -> Ints:
-    """Return whole numbers that add up to n, each n × ratio rounded down or up.
-
-    Shares that would round down to nothing are rounded up first, then the largest remainders.
-
-    >>> apportion(10, np.array([0.66, 0.34])), apportion(2, np.array([0.8, 0.2]))
-    (array([7, 3]), array([1, 1]))
-    """
-    quotas = np.round(n * ratios, 6)  # 100 × 0.29 is 28.999999999999996
-    sizes = np.floor(quotas).astype(np.int64)
-    need = (quotas - sizes) + (sizes == 0)
-    need[0] += sizes[0] == 0  # train comes first: a model cannot learn a class it never sees
-    sizes[np.argsort(-need, kind="stable")[: n - sizes.sum()]] += 1
-    return sizes
-
-
-def stratified_sizes(class_sizes: Ints, ratios: Floats) -> Ints:
-    """Return how many of each class go to each part, in shape (classes, parts).
-
-    Each class is rounded alone, so many rounded the same way can leave a part too large or too
-    small. Moving one document at a time mends that.
-
-    >>> stratified_sizes(np.array([5, 5]), np.array([0.5, 0.5]))
-    array([[2, 3],
-           [3, 2]])
-    """
-    sizes = np.array([apportion(n, ratios) for n in class_sizes])
-    quotas = np.round(np.outer(class_sizes, ratios), 6)
-    while move := _next_move(sizes, quotas):
-        k, giver, taker = move
-        sizes[k, giver] -= 1
-        sizes[k, taker] += 1
-    return sizes
-
-
-def _next_move(sizes: Ints, quotas: Floats) -> tuple[int, int, int] | None:
-    """Return a class to round the other way, the part that gives and the part that takes."""
-    surplus = np.round((sizes - quotas).sum(axis=0), 4)  # each part's documents beyond its share
-    if np.abs(surplus).max() < 1:
-        return None
-    rounded_up, rounded_down = sizes > quotas, sizes < quotas
-    rounded_up[:, 0] &= sizes[:, 0] > 1  # train keeps one of every class
-    gaps = {(a, b): surplus[a] - surplus[b] for a, b in permutations(range(len(surplus)), 2)}
-    for giver, taker in sorted(gaps, key=lambda pair: -gaps[pair]):
-        can_move = rounded_up[:, giver] & rounded_down[:, taker]
-        # Across a gap of 1, even one that rounding made 1.0001, a move only swaps the surpluses.
-        if gaps[giver, taker] > 1.001 and can_move.any():
-            largest = np.argmax(sizes.sum(axis=1) * can_move)  # it misses a document least
-            return int(largest), giver, taker
-    return None
-
-
-def shuffled_by_class(y: Ints, rng: Generator) -> Ints:
-    """Return the rows class by class, in random order within each class."""
-    rows = rng.permutation(len(y))
-    narrow = y.astype(np.min_scalar_type(y.max()))  # numpy sorts small integers in linear time
-    return rows[np.argsort(narrow[rows], kind="stable")]
+def shuffled_by_class(y: Ints, rng: Generator) -> list[list[int]]:
+    """Return each class's rows, in random order. `y` holds each row's class, as a number."""
+    classes = y.tolist()
+    rows_of: list[list[int]] = [[] for _ in set(classes)]
+    for row in rng.permutation(len(y)).tolist():
+        rows_of[classes[row]].append(row)
+    return rows_of
 
 
 def stratified_parts(y: Ints, ratios: Floats, rng: Generator) -> Ints:
     """Shuffle each class and cut it in the given ratios."""
-    rows = shuffled_by_class(y, rng)  # the first class's rows in random order, then the second's…
-    parts, start = np.zeros(len(y), np.int64), 0
-    for sizes in stratified_sizes(np.bincount(y), ratios):  # one class's, such as [48, 12]
+    rows_of = shuffled_by_class(y, rng)
+    sizes_of = stratified_sizes([len(rows) for rows in rows_of], ratios)
+    parts = np.zeros(len(y), int)
+    for rows, sizes in zip(rows_of, sizes_of, strict=True):  # such as 60 rows, and [48, 12]
+        start = 0
         for part, size in enumerate(sizes):
             parts[rows[start : start + size]] = part
             start += size
@@ -83,6 +34,7 @@ def stratified_parts(y: Ints, ratios: Floats, rng: Generator) -> Ints:
 
 def dealt_parts(y: Ints, k: int, rng: Generator) -> Ints:
     """Shuffle each class and deal it round k equal parts, like cards."""
-    parts = np.empty_like(y)
-    parts[shuffled_by_class(y, rng)] = np.arange(len(y)) % k
+    deck = [row for rows in shuffled_by_class(y, rng) for row in rows]
+    parts = np.zeros(len(y), int)
+    parts[deck] = np.arange(len(y)) % k  # 0, 1, 2, 0, 1, 2, …
     return parts

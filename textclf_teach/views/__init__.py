@@ -1,1 +1,8 @@
-"""The four stages' results, laid out as tables and worked formulas. No scores are made here."""
+"""The four stages' results, laid out as tables and worked formulas. No scores are made here.
+
+Importing a module here registers its layouts with the functions that end `base/display.py`.
+"""
+
+from textclf_teach.views import features, matrices, models, scores, splits, working
+
+__all__ = ["features", "matrices", "models", "scores", "splits", "working"]

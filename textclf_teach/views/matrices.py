@@ -1,16 +1,23 @@
-"""Laying a matrix and its metrics out as tables. No scores are made here."""
+"""Laying a matrix and its metrics out as tables."""
 
-from typing import TYPE_CHECKING
-
-from textclf_teach.base.display import Number, Table
+from textclf_teach.base import checks
+from textclf_teach.base.arrays import AXES
+from textclf_teach.base.display import Block, Number, Table, blocks_of, report_of, table_of
 from textclf_teach.base.types import Label
-from textclf_teach.base.wording import counted, listed, shown, shown_label
+from textclf_teach.base.wording import (
+    counted,
+    listed,
+    percent,
+    rounded,
+    shown,
+    shown_count,
+    shown_label,
+)
 from textclf_teach.metrics.averages import AVERAGES, ClassMetrics
-from textclf_teach.metrics.outcomes import ratio
+from textclf_teach.metrics.confusion import ConfusionMatrix
+from textclf_teach.metrics.multilabel import MultilabelConfusion
+from textclf_teach.metrics.outcomes import Outcomes, ratio
 from textclf_teach.views.working import RATIOS, why_undefined
-
-if TYPE_CHECKING:
-    from textclf_teach.metrics.confusion import ConfusionMatrix
 
 MOST_CLASSES_IN_A_GRID = 12
 REPORTED = ("precision", "recall", "f1")
@@ -18,7 +25,7 @@ REPORTED = ("precision", "recall", "f1")
 
 def count_cell(count: float, shade: float = 0.0, bold: bool = False) -> Number:
     """Return a count, with one decimal if it is an expected count rather than a whole one."""
-    return Number(f"{count:,.1f}".removesuffix(".0"), shade, bold)
+    return Number(rounded(count, 1).removesuffix(".0"), shade, bold)
 
 
 def metric_cell(cm: ClassMetrics, metric: str, label: Label) -> Number:
@@ -56,8 +63,10 @@ def class_report(cm: ClassMetrics, overall: dict[str, float]) -> Table:
     return Table(header, rows, title, cautions(cm))
 
 
-def counts_table(cm: "ConfusionMatrix", rows: str) -> Table:
+@table_of.register
+def counts_table(cm: ConfusionMatrix, rows: str) -> Table:
     """Return the grid of counts, each shaded by its share of its actual class."""
+    checks.check_choice("rows", rows, AXES)
     counts, shares = cm.counts, cm.shares("actual")
     if rows == "predicted":
         counts, shares = counts.T, shares.T
@@ -70,17 +79,52 @@ def counts_table(cm: "ConfusionMatrix", rows: str) -> Table:
     return Table([rows, *names, "total"], body, over="predicted" if rows == "actual" else "actual")
 
 
-def confusions_table(cm: "ConfusionMatrix", n: int = 10) -> Table:
+def confusions_table(cm: ConfusionMatrix, n: int = 10) -> Table:
     """Return the largest mistakes, which is all that can be read of a large matrix."""
     rows = [
         [
             shown_label(actual),
             shown_label(predicted),
             count_cell(count),
-            Number(f"{ratio(count, cm.one_vs_rest(actual).support):.0%}"),
+            Number(percent(ratio(count, cm.one_vs_rest(actual).support))),
         ]
         for actual, predicted, count in cm.most_confused(n)
     ]
     title = f"Most confused pairs among {counted(len(cm.classes), 'class')}"
     header = ["actual", "predicted", "documents", "share of actual"]
     return Table(header, rows, title, [] if rows else ["There are no mistakes."])
+
+
+@report_of.register
+def _single_label_report(cm: ConfusionMatrix) -> Table:
+    return class_report(cm, {"accuracy": cm.accuracy()})
+
+
+@report_of.register
+def _multilabel_report(cm: MultilabelConfusion) -> Table:
+    overall = {
+        "exact match": cm.exact_match(),
+        "Hamming loss": cm.hamming_loss(),
+        "per-document F1": cm.per_document_f1(),
+    }
+    return class_report(cm, overall)
+
+
+@blocks_of.register
+def _matrix(cm: ConfusionMatrix) -> list[Block]:
+    return [confusions_table(cm) if len(cm.classes) > MOST_CLASSES_IN_A_GRID else cm.table()]
+
+
+@blocks_of.register
+def _multilabel(cm: MultilabelConfusion) -> list[Block]:
+    rows = [[shown_label(c), *vars(cm.one_vs_rest(c)).values()] for c in cm.classes]
+    return [Table(["label", "TP", "FP", "FN", "TN"], rows)]
+
+
+@blocks_of.register
+def _outcomes(outcomes: Outcomes) -> list[Block]:
+    tp, fp, fn, tn = (
+        Number(f"{name.upper()} {shown_count(n)}") for name, n in vars(outcomes).items()
+    )
+    rows = [["positive", tp, fn], ["negative", fp, tn]]
+    return [Table(["actual", "positive", "negative"], rows, over="predicted")]

@@ -1,18 +1,16 @@
-"""Each metric's working: its formula, then this matrix's numbers in it. No scores are made here."""
+"""Each metric's working: its formula, then this matrix's numbers in it."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textclf_teach.base import checks, inputs
-from textclf_teach.base.display import Working
+from textclf_teach.base.display import Working, working_of
 from textclf_teach.base.types import Label
-from textclf_teach.base.wording import listed, shown_count, shown_label
+from textclf_teach.base.wording import listed, rounded, shown_count, shown_label
+from textclf_teach.metrics.averages import ClassMetrics
+from textclf_teach.metrics.confusion import ConfusionMatrix
+from textclf_teach.metrics.multilabel import MultilabelConfusion
 from textclf_teach.metrics.outcomes import Outcomes, pooled
-
-if TYPE_CHECKING:
-    from textclf_teach.metrics.averages import ClassMetrics
-    from textclf_teach.metrics.confusion import ConfusionMatrix
-    from textclf_teach.metrics.multilabel import MultilabelConfusion
 
 Steps = tuple[str, str, str]  # the formula, the formula with numbers, and a note
 
@@ -43,7 +41,8 @@ def why_undefined(metric: str, outcomes: Outcomes) -> str:
     return "" if any(getattr(outcomes, name) for name in outcomes_in(denominator)) else cause
 
 
-def explain(cm: "ClassMetrics", metric: str, label: Label, options: dict[str, Any]) -> Working:
+@working_of.register
+def explain(cm: ClassMetrics, metric: str, label: Label, options: dict[str, Any]) -> Working:
     """Return the working for one of the matrix's methods, called with these arguments."""
     available = [name for name in [*RATIOS, *WHOLE_MATRIX] if hasattr(cm, name)]
     checks.check_choice("metric", metric, available)
@@ -85,7 +84,7 @@ def _ratio(metric: str, outcomes: Outcomes, beta: float | None) -> Steps:
 
 
 def _average(
-    cm: "ClassMetrics", metric: str, average: str, classes: Any = None, **beta: float
+    cm: ClassMetrics, metric: str, average: str, classes: Any = None, **beta: float
 ) -> Steps:
     outcomes, name = cm._occurring(classes), RATIOS[metric][0]
     if average == "micro":
@@ -97,31 +96,31 @@ def _average(
     if not any(support or average == "macro" for _, support in scores):
         note = "Undefined, and taken as 0: these classes have no documents."
     if average == "macro":
-        terms = [f"{score:.3f}" for score, _ in scores]
+        terms = [rounded(score) for score, _ in scores]
         return f"Σ {name} / classes", f"{_sum(terms)} / {len(terms)}", note
-    terms = [f"{shown_count(support)} × {score:.3f}" for score, support in scores]
+    terms = [f"{shown_count(support)} × {rounded(score)}" for score, support in scores]
     total = shown_count(sum(support for _, support in scores))
     return f"Σ (support × {name}) / Σ support", f"{_sum(terms)} / {total}", note
 
 
-def _accuracy(cm: "ConfusionMatrix") -> Steps:
+def _accuracy(cm: ConfusionMatrix) -> Steps:
     right = [shown_count(count) for count in cm.counts.diagonal()]
     return "correct / all", f"{_sum(right)} / {shown_count(cm.total)}", ""
 
 
-def _balanced_accuracy(cm: "ConfusionMatrix") -> Steps:
+def _balanced_accuracy(cm: ConfusionMatrix) -> Steps:
     return _average(cm, "recall", "macro", [c for c in cm.classes if cm.prevalence(c)] or None)
 
 
-def _f1_of_macro_averages(cm: "ClassMetrics") -> Steps:
-    p, r = (f"{metric(average='macro'):.3f}" for metric in (cm.precision, cm.recall))
+def _f1_of_macro_averages(cm: ClassMetrics) -> Steps:
+    p, r = (rounded(metric(average="macro")) for metric in (cm.precision, cm.recall))
     note = "P and R are macro precision and macro recall."
     if not cm.f1_of_macro_averages():
         note = f"Undefined, and taken as 0: both are 0. {note}"
     return "2 × P × R / (P + R)", f"2 × {p} × {r} / ({p} + {r})", note
 
 
-def _mcc(cm: "ConfusionMatrix") -> Steps:
+def _mcc(cm: ConfusionMatrix) -> Steps:
     a, p = cm.counts.sum(axis=1).astype(object), cm.counts.sum(axis=0).astype(object)
     undefined = bool(min((a > 0).sum(), (p > 0).sum()) < 2)
     note = "Undefined, and taken as 0: only one class is actual, or only one is predicted."
@@ -136,23 +135,23 @@ def _mcc(cm: "ConfusionMatrix") -> Steps:
     )
 
 
-def _expected_cost(cm: "ConfusionMatrix", costs: Any, rows: str) -> Steps:
+def _expected_cost(cm: ConfusionMatrix, costs: Any, rows: str) -> Steps:
     cells = zip(cm.counts.flat, type(cm)(costs, cm.classes, rows=rows).counts.flat, strict=True)
     terms = [f"{shown_count(n)} × {shown_count(cost)}" for n, cost in cells if n and cost]
     return "Σ (count × cost) / all", f"{_sum(terms)} / {shown_count(cm.total)}", ""
 
 
-def _exact_match(cm: "MultilabelConfusion") -> Steps:
+def _exact_match(cm: MultilabelConfusion) -> Steps:
     return "wholly right / all", f"{round(cm.exact_match() * cm.total)} / {cm.total}", ""
 
 
-def _hamming_loss(cm: "MultilabelConfusion") -> Steps:
+def _hamming_loss(cm: MultilabelConfusion) -> Steps:
     wrong = _filled("(FP + FN)", pooled([cm.one_vs_rest(label) for label in cm.classes]))
     return "(ΣFP + ΣFN) / (documents × labels)", f"{wrong} / ({cm.total} × {len(cm.classes)})", ""
 
 
-def _per_document_f1(cm: "MultilabelConfusion") -> Steps:
-    numbers = f"{cm.per_document_f1() * cm.total:.3f} / {cm.total}"
+def _per_document_f1(cm: MultilabelConfusion) -> Steps:
+    numbers = f"{rounded(cm.per_document_f1() * cm.total)} / {cm.total}"
     return "Σ each document's F1 / documents", numbers, ""
 
 

@@ -9,10 +9,11 @@ import numpy as np
 
 from textclf_teach import examples
 from textclf_teach.base import checks
+from textclf_teach.base.arrays import AXES
 from textclf_teach.base.display import render
 from textclf_teach.base.types import Label
-from textclf_teach.base.wording import shown_label
-from textclf_teach.metrics.confusion import AXES, ConfusionMatrix
+from textclf_teach.base.wording import percent, shown_label
+from textclf_teach.metrics.confusion import ConfusionMatrix
 from textclf_teach.views.working import RATIOS, outcomes_in
 from textclf_teach.widgets.base import Explorer, check_kind
 from textclf_teach.widgets.challenges import CHALLENGES
@@ -196,7 +197,7 @@ class MatrixEditor(Explorer):
                     outcome in outcomes_in(numerator),
                     outcome in outcomes_in(denominator),
                 )
-            share = f"{shares[a, p]:.0%}" if axis else ""
+            share = percent(shares[a, p]) if axis else ""
             part = "numerator" if above else "denominator" if below else "unused"
             tag = "" if self._simple else outcome.upper()
             cells.append(

@@ -33,7 +33,8 @@ class Mistakes(Explorer):
         check_kind(result, Result, "what tc.train_and_evaluate returns")
         self._corpus = corpus = result.parts["test"] if corpus is None else corpus
         check_corpus(corpus)
-        self._predicted, self._page = result.predict(corpus.texts), 0
+        guesses = result.model.predict(result.features.transform(corpus.texts))
+        self._predicted, self._page = inputs.as_list(guesses, "predictions"), 0
         classes = sorted_labels(inputs.as_labels(corpus.labels) + result.test.classes)
         self.matrix = ConfusionMatrix.from_labels(corpus.labels, self._predicted, classes=classes)
         self._measure, self._confidence = _confidence(result, corpus)

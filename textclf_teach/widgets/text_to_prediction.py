@@ -8,6 +8,7 @@ import ipywidgets as w
 from textclf_teach.base.wording import shown_label
 from textclf_teach.features.bag_of_words import BagOfWords
 from textclf_teach.features.tf_idf import TfIdf
+from textclf_teach.models.base import softmax
 from textclf_teach.models.linear import LinearClassifier
 from textclf_teach.selection.result import Result
 from textclf_teach.widgets.base import Explorer, check_kind
@@ -51,7 +52,7 @@ class TextToPrediction(Explorer):
         if rest := rows[MOST_ROWS:]:
             rows[MOST_ROWS:] = [{"name": f"{len(rest)} more", "lead": sum(r["lead"] for r in rest)}]
         bias = float(evidence.bias[winner] - evidence.bias[rival])
-        has_probability = hasattr(model, "predict_proba")
+        probability = softmax(evidence.scores[None]).max()
         return {
             "chips": [(term, term in features.vocabulary_) for term in terms[:MOST_CHIPS]],
             "n_terms": len(terms),
@@ -60,9 +61,7 @@ class TextToPrediction(Explorer):
             "rows": [*rows, {"name": evidence.bias_name, "lead": bias}],
             "total": float(evidence.scores[winner] - evidence.scores[rival]),
             "names": [shown_label(evidence.classes[k]) for k in (winner, rival)],
-            "probability": model.predict_proba(features.transform([text])).max()
-            if has_probability
-            else None,
+            "probability": probability if hasattr(model, "predict_proba") else None,
             "note": evidence.note,
         }
 

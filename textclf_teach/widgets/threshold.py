@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from textclf_teach.base import checks
+from textclf_teach.base.arrays import as_scored
 from textclf_teach.base.types import Floats, Label
 from textclf_teach.base.wording import shown_label
 from textclf_teach.metrics.confusion import ConfusionMatrix
 from textclf_teach.metrics.curves import pr_curve, roc_curve
-from textclf_teach.metrics.thresholds import cheapest_threshold, scored
+from textclf_teach.metrics.thresholds import cheapest_threshold
 from textclf_teach.widgets.base import Explorer
 
 BINS, STEPS, MOST_POINTS = 40, 100, 300
@@ -35,7 +36,8 @@ class Threshold(Explorer):
         fn_cost: float = 1,
     ) -> None:
         super().__init__()
-        positives, negatives, negative = scored(actual, scores, positive)
+        is_positive, scores, negative = as_scored(actual, scores, positive)
+        positives, negatives = scores[is_positive], scores[~is_positive]
         if len(negatives) == 0:
             raise ValueError(f"Every document is {positive!r}. A threshold needs negatives too.")
         self._names = [shown_label(positive), shown_label(negative)]

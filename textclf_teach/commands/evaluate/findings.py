@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from textclf_teach.base.types import Label
-from textclf_teach.base.wording import counted, listed, shown
+from textclf_teach.base.wording import counted, listed, percent, shown
 from textclf_teach.commands.evaluate.run import Evaluation
 from textclf_teach.metrics.comparison import mcnemar
 from textclf_teach.metrics.multilabel import confusion_of
@@ -52,7 +52,7 @@ def findings_of(run: Evaluation, seed: int) -> Findings:
     if scarce := [c for c in run.reading.corpus.classes if outcomes[c].support < FEWEST_TO_JUDGE]:
         warnings.append(
             f"Too small to judge, with fewer than {FEWEST_TO_JUDGE} documents scored: "
-            f"{listed(scarce)}. The interval for macro-F1 is then too narrow."
+            f"{listed(scarce)}. The interval for macro-F1 may then be too narrow."
         )
     if missed := [label for label, recall in recalls.items() if recall.estimate == 0]:
         warnings.append(f"Never found once: {listed(missed)}.")
@@ -69,7 +69,7 @@ def findings_of(run: Evaluation, seed: int) -> Findings:
     copies = [run.audit.duplicates, run.audit.near_duplicates] if run.audit else []
     if (n_near := sum(len(each["test"]) for each in copies)) > n / 100:
         warnings.append(
-            f"{n_near / n:.1%} of the test documents have a near copy in train or dev. "
+            f"{percent(n_near / n, 1)} of the test documents have a near copy in train or dev. "
             "Wholly new texts may score lower."
         )
     return Findings(

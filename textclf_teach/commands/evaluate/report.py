@@ -32,9 +32,11 @@ def sections(run: Evaluation, found: Findings, in_full: bool) -> dict[str, list[
     choosing: list[Block] = []
     if result is not None and run.audit is not None:
         sizes = ", ".join(f"{len(part):,} {name}" for name, part in result.parts.items())
-        together = "each group" if corpus.groups else "copies of a text"
-        data.append(Paragraph(f"Split into {sizes}, with {together} kept together."))
-        data += run.audit._blocks() * in_full
+        data.append(Paragraph(f"Split into {sizes}, {run.how_split}."))
+        # The audit's advice is for Python. Here the warnings take its place.
+        data += [
+            replace(b, notes=[]) for b in run.audit._blocks() if isinstance(b, Table)
+        ] * in_full
         choosing = [Paragraph(f"Features: {result.features!r}"), result.dev_table()]
     mistakes: list[Block] = []
     if isinstance(cm, ConfusionMatrix):

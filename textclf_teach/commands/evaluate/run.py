@@ -19,7 +19,8 @@ from textclf_teach.models.svm import LinearSVM
 from textclf_teach.pipeline import train_and_evaluate
 from textclf_teach.selection.result import Result
 from textclf_teach.splitting.audit import Audit, audit
-from textclf_teach.splitting.duplicates import duplicate_groups
+from textclf_teach.splitting.duplicates import duplicate_groups, with_groups
+from textclf_teach.splitting.grouped import links_most
 
 FEWEST_TEXTS = 10
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
@@ -36,6 +37,7 @@ class Evaluation:
     baseline: list[Label]
     result: Result | None = None
     audit: Audit | None = None
+    how_split: str = ""
 
 
 def evaluate(reading: Reading, seed: int, say: Callable[[str], object]) -> Evaluation:
@@ -52,25 +54,29 @@ def evaluate(reading: Reading, seed: int, say: Callable[[str], object]) -> Evalu
         _check_comparable(corpus, predicted)
         matrix = confusion_of(corpus.labels, predicted)
         return Evaluation(reading, corpus, predicted, matrix, _majority(corpus, len(corpus)))
-    if (n_texts := len(set(duplicate_groups(corpus.texts)))) < FEWEST_TEXTS:
+    copies = duplicate_groups(corpus.texts)
+    if (n_texts := len(set(copies))) < FEWEST_TEXTS:
         raise ValueError(
             f"{corpus.source} has {counted(n_texts, 'different text')}. Splitting into train, dev "
             f"and test needs at least {FEWEST_TEXTS}, and a useful score needs hundreds."
         )
     say(f"Read {counted(len(corpus), 'document')}. Comparing models on dev…")
     held_out = 0.2 if len(corpus) < 1000 else 0.15 if len(corpus) < 10_000 else 0.1
-    result = train_and_evaluate(
-        corpus,
-        _features(corpus),
-        _models(),
-        ratios=(1 - 2 * held_out, held_out, held_out),
-        groups=corpus.groups or "duplicates",
-        seed=seed,
-    )
+    ratios, groups = (1 - 2 * held_out, held_out, held_out), with_groups(copies, corpus.groups)
+    together = "copies of a text and each group" if corpus.groups else "copies of a text"
+    how: dict[str, Any] = {"ratios": ratios, "groups": groups}
+    if corpus.groups and links_most(groups):  # such as an "ok" that every customer has sent
+        how["groups"], together = corpus.groups, "each group"
+    split = f"with {together} kept together"
+    if corpus.official_split and not corpus.groups:
+        how, split = {}, "keeping the data's own test set"
+    result = train_and_evaluate(corpus, _features(corpus), _models(), seed=seed, **how)
     say("Auditing the split…")
     train, _, test = parts = list(result.parts.values())
     baseline = _majority(train, len(test))
-    return Evaluation(reading, test, result.predicted, result.test, baseline, result, audit(*parts))
+    return Evaluation(
+        reading, test, result.predicted, result.test, baseline, result, audit(*parts), split
+    )
 
 
 def _check_comparable(corpus: Corpus, predicted: list[Label]) -> None:

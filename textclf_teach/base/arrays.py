@@ -1,0 +1,113 @@
+"""Numbers that callers pass in, checked and brought to arrays: features, counts and scores."""
+
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array, issparse
+
+from textclf_teach.base import checks, inputs
+from textclf_teach.base.labels import sorted_labels, warn_of_look_alikes
+from textclf_teach.base.types import Floats, Label, Matrix
+from textclf_teach.base.wording import listed
+
+AXES = ("actual", "predicted")
+
+
+def as_matrix(X: Matrix, width: int | None = None) -> Matrix:
+    """Return features as floats: in compressed sparse rows if they came sparse."""
+    try:
+        X = csr_array(X, dtype=np.float64) if issparse(X) else np.asarray(X, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise TypeError(
+            "A model needs a matrix of numbers, one row a document. "
+            "Turn texts into one with features.transform(texts)."
+        ) from None
+    if X.ndim != 2:
+        raise ValueError(
+            f"X needs one row a document, but its shape is {X.shape}. "
+            "To take one document from a matrix, write X[[row]]."
+        )
+    if width is not None and X.shape[1] != width:
+        raise ValueError(
+            f"X has {X.shape[1]:,} columns, but the model was trained on {width:,}. Transform new "
+            "texts with the features that were fitted on train; do not fit them again."
+        )
+    if not np.isfinite(X.data if issparse(X) else X).all():
+        raise ValueError("X holds NaN or infinity. Every feature must be a finite number.")
+    return X
+
+
+def as_square(cells: ArrayLike, size: int, rows: str, name: str) -> NDArray[Any]:
+    """Return a square table with the actual classes in rows, as integers if all are whole."""
+    checks.check_choice("rows", rows, AXES)
+    try:
+        table = np.array(cells, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise ValueError(f"{name} must be rows of numbers, all of one length.") from None
+    if table.shape != (size, size):
+        raise ValueError(f"{size} classes need {size} × {size} {name}, not shape {table.shape}.")
+    if not ((table >= 0).all() and table.sum() < 2**53):
+        raise ValueError(f"{name} must be 0 or more, and add up to less than 9 × 10¹⁵.")
+    table = table if (table % 1).any() else table.astype(np.int64)
+    return table if rows == "actual" else table.T
+
+
+def as_ratios(ratios: Iterable[float]) -> Floats:
+    """Return the shares of a split, which add up to 1."""
+    if np.ndim(ratios) != 1 or len(ratios := list(ratios)) < 2:  # type: ignore[arg-type]
+        raise ValueError(f"ratios is {ratios!r}, but needs one share a part, as in (0.8, 0.2).")
+    for ratio in ratios:
+        checks.check_number("A ratio", ratio, 0, 1, exclusive=True)
+    if not math.isclose(sum(ratios), 1, abs_tol=1e-6):
+        raise ValueError(f"The ratios must add up to 1, but {ratios} add up to {sum(ratios):g}.")
+    return np.array(ratios, dtype=np.float64) / sum(ratios)
+
+
+class Scored(NamedTuple):
+    """Whether each document is actually positive, its score, and a name for the other class."""
+
+    is_positive: NDArray[np.bool_]
+    scores: Floats
+    negative: Label
+
+
+def as_scored(actual: Iterable[Label], scores: ArrayLike, positive: Label) -> Scored:
+    """Return one class against the rest, with a finite score for each document."""
+    labels, values = inputs.as_labels(actual, "actual"), np.asarray(scores)
+    if values.ndim != 1:
+        raise ValueError(
+            f"scores needs one number a document, but its shape is {values.shape}. "
+            "From predict_proba, take the column of the positive class."
+        )
+    checks.check_same_length(actual=labels, scores=values)
+    classes = sorted_labels(labels)
+    if positive not in classes:
+        raise ValueError(f"No document is actually {positive!r}; there is {listed(classes)}.")
+    warn_of_look_alikes(classes)
+    if values.dtype.kind in "OU" and set(values.tolist()) <= set(classes):
+        values = values == positive
+    try:
+        values = values.astype(np.float64, copy=False)
+    except (TypeError, ValueError):
+        raise TypeError("scores must be numbers, from predict_proba or the like.") from None
+    if not np.isfinite(values).all():
+        row = np.isfinite(values).argmin()
+        raise ValueError(f"scores[{row}] is {values[row]}, but scores must be finite numbers.")
+    others = [label for label in classes if label != positive]
+    negative = others[0] if len(others) == 1 else f"not {positive}"
+    return Scored(np.array(labels, object) == positive, values, negative)
+
+
+def as_probabilities(actual: Iterable[Label], probabilities: ArrayLike, positive: Label) -> Scored:
+    """Return the same, for scores that must lie from 0 to 1."""
+    scored = as_scored(actual, probabilities, positive)
+    low, high = scored.scores.min(), scored.scores.max()
+    if low < 0 or high > 1:
+        raise ValueError(
+            f"Probabilities lie from 0 to 1, but these run from {low:g} to {high:g}. "
+            "Pass predict_proba, not decision_function."
+        )
+    return scored
