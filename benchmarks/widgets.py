@@ -124,14 +124,14 @@ def measure_all(lab) -> None:
     lab.run_code(SETUP, *(f"{call}.add_class('timed-{n}')" for n, call in enumerate(calls)))
     lab.page.locator(f".timed-{len(calls) - 1} .tc").wait_for()
     in_order = (lab.page.locator(f".timed-{n}") for n in range(len(calls)))
-    print_header("Matrix", "Editor (ms; target: under 60)", "matplotlib (ms)", "Ratio (target: 3)")
+    print_header("Matrix", "Editor (ms)", "matplotlib (ms)", "Ratio")
     for size in EDITORS:
         ours, theirs = (milliseconds(next(in_order), CELL) for _ in range(2))
         print_row(size, f"{ours:.0f}", f"{theirs:.0f}", f"{theirs / ours:.1f}")
     print_row("One box that is only echoed", f"{milliseconds(next(in_order), CELL):.0f}", "", "")
     print()
     drag = [f"Repaints in a drag of {DRAG_MOVES} moves", "Backlog at its end (ms)", "Blank frames"]
-    print_header("Control", "One step (ms; target: under 100)", *drag)
+    print_header("Control", "One step (ms)", *drag)
     for name, (_, slider) in SLIDERS.items():
         widget, selector = next(in_order), f".tc-{slider} [role=slider]"
         step = milliseconds(widget, selector)

@@ -21,9 +21,7 @@ def members(cls):
     ours = [base for base in cls.__mro__ if base.__module__.startswith("textclf_teach")]
     names = {name for base in ours for name in vars(base) if not name.startswith("_")}
     found = {name: getattr(cls, name) for name in sorted(names)}
-    return {
-        name: arguments(each) if inspect.isroutine(each) else [] for name, each in found.items()
-    }
+    return {name: arguments(each) if callable(each) else [] for name, each in found.items()}
 
 
 def public_names():

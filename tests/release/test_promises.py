@@ -108,7 +108,7 @@ def test_a_results_folder_carries_on_with_the_same_grades(stored, options):
     assert (stored / "results/grades.csv").read_bytes() == before
 
 
-@pytest.mark.filterwarnings("ignore:.*(no known word|too small)")
+@pytest.mark.filterwarnings("ignore:.*(no known word|cannot be trusted)")
 def test_pickled_results_open_predict_and_show_themselves(stored):
     scores = json.loads((stored / "results.json").read_bytes())
     for name, result in pickle.loads((stored / "results.pickle").read_bytes()).items():

@@ -16,7 +16,8 @@ lead = np.diff(result.model.weights_).ravel()
 top = [result.features.feature_names_[column] for column in np.argsort(-lead)[:12]]
 assert sum(any(map(str.isdigit, term)) or term in ("example", "www", "uk") for term in top) >= 4
 spam = "You have won a prize, call to claim"
-assert result.predict([spam, spam + " sorry I'm home later" * 5, ""]) == ["spam", "ham", "ham"]
+typed = result.features.transform([spam, spam + " sorry I'm home later" * 5, ""])
+assert list(result.model.predict(typed)) == ["spam", "ham", "ham"]
 once, five_times = result.model.predict_proba(result.features.transform(["free", "free " * 5]))[
     :, 1
 ]
