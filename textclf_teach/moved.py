@@ -44,7 +44,11 @@ MOVED = {
     "grading.results_folder": ["grading.results.folder"],
     "grading.runner": ["grading.running.runner"],
     "grading.slips": ["grading.diagnosis.slips"],
-    "grading.submissions": ["grading.lms.submissions"],
+    "grading.submissions": [
+        "grading.lms.submissions",
+        "grading.lms.downloads",
+        "grading.lms.names",
+    ],
     "inputs": ["base.inputs", "base.arrays", "base.checks", "base.labels", "base.types"],
     "metrics.report": ["views.matrices"],
     "metrics.tally": ["metrics.confusion", "base.inputs", "base.types"],

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import sysconfig
 import zipfile
+from importlib.metadata import version
 from importlib.util import find_spec
 
 import pytest
@@ -22,8 +23,9 @@ from tests.grading.homework import (
     save,
     textclf,
 )
-from textclf_teach.grading.lms.gradescope import run_autograder
+from textclf_teach.grading.lms.gradescope import build_autograder, check_autograder, run_autograder
 from textclf_teach.grading.release.handout import release
+from textclf_teach.grading.release.notebooks import read_assignment
 
 
 @pytest.fixture
@@ -62,6 +64,57 @@ def test_gradescope_says_what_to_hand_in(autograder):
     results = json.loads((autograder / "results/results.json").read_bytes())
     assert results["score"] == 0
     assert "named homework.ipynb" in results["output"]
+
+
+def built_with(tmp_path, requirements):
+    shutil.copytree(FOLDER, tmp_path / "assignment")
+    save(requirements, tmp_path / "assignment/requirements.txt")
+    return build_autograder(read_assignment(tmp_path / "assignment" / SOLUTION.name), tmp_path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])  # PowerShell's > writes UTF-16
+def test_gradescope_installs_added_requirements_at_the_versions_here(tmp_path, encoding):
+    with zipfile.ZipFile(
+        built_with(tmp_path, "# ours\r\nPandas>=2 # b\r\n".encode(encoding))
+    ) as zip_:
+        wanted, pins = (
+            zip_.read(f"{n}.txt").decode().split() for n in ("requirements", "constraints")
+        )
+    assert {f"Pandas=={version('pandas')}", f"numpy=={version('numpy')}"} <= set(wanted)
+    assert all("==" in line for line in wanted)
+    assert f"pyzmq=={version('pyzmq')}" in pins
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("no-such-package", "it is not installed"),
+        ("pandas<1", r"pandas<1, but [\d.]+ is installed"),
+        ("-r more.txt", "Line 2 of .* must name one package"),
+        ("textclf_teach", "not this library"),
+    ],
+)
+def test_a_requirement_that_cannot_be_pinned_is_refused(tmp_path, line, told):
+    with pytest.raises(ValueError, match=told):
+        built_with(tmp_path, f"numpy\n{line}".encode())
+    assert not list(tmp_path.glob("*.zip"))
+
+
+def test_gradescopes_build_fails_if_the_solution_lacks_a_package(autograder):
+    check_autograder(autograder)
+    lacking = notebook(spam_recall="import absent_package\nspam_recall = 0.75")
+    save(lacking, autograder / "source/assignment" / SOLUTION.name)
+    with pytest.raises(SystemExit, match=r"(?s)absent_package.*requirements\.txt"):
+        check_autograder(autograder)
+
+
+def test_our_memory_limit_comes_before_gradescopes(autograder):
+    greedy = "import time\nheld = b'x' * 600_000_000\ntime.sleep(5)"
+    save(notebook(extra=[greedy]), autograder / "submission/homework.ipynb")
+    run_autograder(autograder)
+    results = json.loads((autograder / "results/results.json").read_bytes())
+    assert "more than 500 MB" in results["output"]
+    assert sum(test["score"] for test in results["tests"]) == 10
 
 
 @pytest.mark.skipif(not find_spec("nbgrader"), reason="needs the nbgrader dependency group")

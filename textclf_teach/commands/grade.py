@@ -5,6 +5,7 @@ from pathlib import Path
 
 from textclf_teach.base.wording import counted
 from textclf_teach.commands.terminal import say
+from textclf_teach.grading.lms.grade import Grade
 from textclf_teach.grading.lms.gradebook import read_gradebook
 from textclf_teach.grading.lms.submissions import find_submissions
 from textclf_teach.grading.release.notebooks import Assignment, read_assignment
@@ -69,11 +70,18 @@ def grade(
     column: str | None,
 ) -> None:
     """Grade the class, print its summary and fill in any gradebook."""
-    task, book = read_assignment(assignment), gradebook and read_gradebook(gradebook, column)
-    handed_in = find_submissions(submissions, assignment.name, ignore=out)
+    task = read_assignment(assignment)
+    book = read_gradebook(gradebook, column) if gradebook else None
+    handed_in = find_submissions(submissions, assignment.name, out, book)
     entries = grade_class(task, handed_in, out, limits, seed, jobs, resume, say)
     print(*reports.class_summary(task, entries), sep="\n\n", flush=True)
-    if book and (notes := book.write(entries, task.max_score, out / "upload.csv")):
+    pages = reports.page_names([each.student for each in entries])
+    scores = [e.graded.score if e.graded and not e.graded.problem else None for e in entries]
+    grades = [
+        Grade(each.student, each.lms_id, False, each.file, score, out / "feedback" / page)
+        for each, score, page in zip(entries, scores, pages, strict=True)
+    ]
+    if book and (notes := book.write(grades, task.max_score, out / "upload.csv")):
         say("\n".join(["\nBefore you import upload.csv:", *notes]))
     tables = "grades.csv, submissions.csv, " + "upload.csv, " * bool(book)
     say(f"\nWrote {tables}summary.html and feedback/ in {out}.")

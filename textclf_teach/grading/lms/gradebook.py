@@ -1,126 +1,198 @@
 """Filling grades into the instructor's own Canvas or Moodle export."""
 
 import re
+import unicodedata
+from collections import defaultdict
 from dataclasses import dataclass
+from datetime import datetime
+from enum import Enum
+from functools import cached_property
 from pathlib import Path
 
-from textclf_teach.base.wording import listed
-from textclf_teach.data.reader.decoding import decoded
-from textclf_teach.data.reader.delimited import read_delimited
-from textclf_teach.grading.results.folder import Entry
-from textclf_teach.grading.results.tables import write_csv
+from textclf_teach.base.wording import listed, rounded
+from textclf_teach.grading.lms.columns import Columns, columns_of
+from textclf_teach.grading.lms.dates import time_in
+from textclf_teach.grading.lms.export import Export, id_in, number_in, read_export
+from textclf_teach.grading.lms.grade import Grade
+from textclf_teach.grading.lms.names import label_in
 
-CANVAS_ASSIGNMENT = re.compile(r".+ \(\d+\)")
 EXCUSED = ("ex", "excused")
+# Text that a spreadsheet would act on: a formula, or a sign before a function or a command.
+FORMULA = re.compile(r"=.|[-+@].*[(|!]", re.DOTALL)
+# What Moodle leaves out of a folder's name, once it has written & as &amp;.
+NOT_IN_FOLDERS = re.compile(r"""amp;|[&<>"`|':\\/]""")
+
+
+class Note(Enum):
+    """What an instructor should know about some students before importing."""
+
+    NOT_FOUND = "Graded, but not found by their id or group"
+    ABSENT = "Nothing handed in, so left as they were"
+    WAITING = "No final grade yet, so left as they were"
+    STALE = "No final grade yet, but the export already holds one, which stays"
+    SEVERAL = "Several submissions with different grades, so left as they were"
+    EXCUSED = "Excused, so left as they were"
+    REPLACED = "Grades that this replaces"
+
+
+@dataclass(frozen=True)
+class Person:
+    """A student's row. `ids` are all that they might name themselves by, in the export's case."""
+
+    name: str
+    lms_id: str
+    team: str
+    ids: tuple[str, ...]
+    handed_in: datetime | None
 
 
 @dataclass(frozen=True)
 class Gradebook:
-    """An export's rows from the header on, and which columns hold the id and the grade."""
+    """A Canvas gradebook or a Moodle grading worksheet."""
 
-    rows: list[list[str]]
-    delimiter: str
-    id_column: int
-    grade_column: int
+    export: Export
+    columns: Columns
 
     @property
-    def out_of(self) -> float | None:
-        """The most points that the LMS expects, if the export says."""
-        rows = [dict(enumerate(cell.strip() for cell in row)) for row in self.rows]
-        cells = [r.get(self.grade_column) for r in rows if r[0].casefold() == "points possible"]
-        columns = [n for n, name in rows[0].items() if name.casefold() == "maximum grade"]
-        cells += [row.get(column) for column in columns for row in rows[1:2]]
-        return _number_in(cells[0] or "") if cells else None
+    def people(self) -> list[Person]:
+        """The students, in the export's order."""
+        return list(self._by_row.values())
 
-    def write(self, entries: list[Entry], max_score: float, path: Path) -> list[str]:
-        """Write a copy with scores filled in by LMS id. Return what to know before importing it."""
-        rows, column = [list(row) for row in self.rows], self.grade_column
-        name_column = 0 if self.id_column else 1  # Canvas has the name first, and Moodle second
-        by_id = {each.lms_id: each for each in entries if each.lms_id}
-        placed, absent, excused, replaced = set(), [], [], []
-        for row in rows[1:]:
-            lms_id = _id_in("".join(row[self.id_column : self.id_column + 1]))
-            entry = by_id.get(lms_id)
-            if lms_id and entry is None:
-                absent.append("".join(row[name_column : name_column + 1]))
-            if entry is None or entry.graded is None or entry.graded.problem:
-                continue
-            placed.add(lms_id)
-            row += [""] * (column + 1 - len(row))
-            old, score = row[column].strip(), entry.graded.score
-            if old.casefold() in EXCUSED:
-                excused.append(entry.student)
-                continue
-            if old not in ("", "-") and _number_in(old) != score:
-                replaced.append(f"{entry.student}: {old} to {score:g}")
-            row[column] = f"{score:g}".replace(".", "," if self.delimiter == ";" else ".")
-        write_csv(path, rows, self.delimiter)
+    def members_of(self, team: str) -> list[Person]:
+        """Return the members of the team that a folder is named after, if just one fits."""
+        for spelling in enumerate(self._spellings(team)):
+            if len({each.team for each in self._teams.get(spelling, [])}) == 1:
+                return self._teams[spelling]
+        return []
 
-        marked = [each for each in entries if each.graded and not each.graded.problem]
-        lists = {
-            "Graded, but not found by their id": [
-                e.student for e in marked if e.lms_id not in placed
-            ],
-            "Nothing handed in, so left as they were": absent,
-            "Excused, so left as they were": excused,
-            "Grades that this replaces": replaced,
-        }
-        notes = [f"{what}: {listed(who, 50)}." for what, who in lists.items() if who]
-        if self.out_of not in (None, round(max_score, 2)):
-            sizes = f"is out of {self.out_of:g}, but these scores are out of {max_score:g}"
+    def people_of(self, lms_id: str, student: str, team: bool) -> list[Person]:
+        """Return the rows that a submission belongs to, even if it was not known for a team's."""
+        if (members := self.members_of(student)) or team:
+            return members
+        rows = [row for row, person in self._by_row.items() if person.lms_id == lms_id]
+        if self.columns.may_hold_teams:  # then the number may be that of a group, and not theirs
+            rows = [row for row in rows if self._is_named(row, student)]
+        return [self._by_row[row] for row in rows]
+
+    def people_for(self, grade: Grade) -> list[Person]:
+        """Return the rows that get a grade. Another LMS's ids mean nothing here."""
+        named = label_in(grade.file, grade.lms_id)
+        is_foreign = named and named[1].lms is not self.columns.lms
+        return [] if is_foreign else self.people_of(grade.lms_id, grade.student, grade.team)
+
+    def write(self, grades: list[Grade], max_score: float, path: Path) -> list[str]:
+        """Write a copy with the scores filled in. Return what to know before importing it."""
+        told: dict[Note, list[str]] = {note: [] for note in Note}
+        scores: dict[Person, set[float | None]] = defaultdict(set)
+        for grade in grades:
+            people = self.people_for(grade)
+            for person in people:
+                scores[person].add(grade.score)
+            if not people:
+                told[Note.WAITING if grade.score is None else Note.NOT_FOUND].append(grade.student)
+        changes = self._disarmed()
+        for row, person in self._by_row.items():
+            old = self.export.rows[row][self.columns.grade]
+            score, note = _outcome(old, scores[person])
+            if score is not None:
+                changes[row, self.columns.grade] = _written(score)
+            elif "," in old and number_in(old) is not None:  # or Moodle would read 6,5 as 6
+                changes[row, self.columns.grade] = old.replace(",", ".")
+            if note is Note.REPLACED:
+                told[note].append(f"{person.name}: {old} to {changes[row, self.columns.grade]}")
+            elif note:
+                told[note].append(f"{person.name}: {old}" if note is Note.STALE else person.name)
+        self.export.write(changes, path)
+        notes = [f"{note.value}: {listed(who, 50)}." for note, who in told.items() if who]
+        return notes + self._warnings(max_score, is_anyone_lost=bool(told[Note.NOT_FOUND]))
+
+    def _warnings(self, max_score: float, is_anyone_lost: bool) -> list[str]:
+        notes, out_of = [], self.columns.out_of
+        if is_anyone_lost and self.columns.may_hold_teams and self.columns.team is None:
+            notes.append("If those are teams, head the export's column of groups 'Group'.")
+        if not self.export.is_utf8:
+            notes.append(
+                "The export is not UTF-8, so neither is this copy. Moodle asks for the encoding. "
+                "For Canvas, use an export that no spreadsheet has saved."
+            )
+        if out_of not in (None, round(max_score, 2)):
+            sizes = f"is out of {out_of:g}, but these scores are out of {max_score:g}"
             notes.append(f"Warning: the column {sizes}. They are not rescaled.")
         return notes
 
+    def _disarmed(self) -> dict[tuple[int, int], str]:
+        """Return formulas in names and online texts as text. The LMS does not read those cells."""
+        return {
+            (row, column): f"'{cells[column]}"
+            for row, cells in enumerate(self.export.raw_rows)
+            for column in self.columns.not_imported
+            if FORMULA.match(cells[column].lstrip())
+        }
 
-def _number_in(cell: str) -> float | None:
-    return float(cell.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d\d?)?", cell) else None
+    @cached_property
+    def _by_row(self) -> dict[int, Person]:
+        rows = enumerate(self.export.rows)
+        return {n: self._person(row) for n, row in rows if n and id_in(row[self.columns.lms_id])}
+
+    @cached_property
+    def _teams(self) -> dict[tuple[int, str], list[Person]]:
+        teams = defaultdict(list)
+        for person in self.people:
+            for spelling in enumerate(self._spellings(person.team) if person.team else []):
+                teams[spelling].append(person)
+        return teams
+
+    def _person(self, row: list[str]) -> Person:
+        columns = self.columns
+        ids = [id_in(row[columns.lms_id]), *(row[n] for n in columns.other_ids)]
+        ids += [cell for cell in row[: columns.grade] if re.fullmatch(r"\S+@\S+\.\w+", cell)]
+        ids += [each.partition("@")[0] for each in ids]
+        return Person(
+            name=", ".join(row[n] for n in columns.names if row[n]),
+            lms_id=ids[0],
+            team="" if columns.team is None else row[columns.team],
+            ids=tuple(dict.fromkeys(filter(None, ids))),
+            handed_in=None if columns.handed_in is None else time_in(row[columns.handed_in]),
+        )
+
+    def _spellings(self, name: str) -> list[str]:
+        """Return a name as Moodle puts it on a folder, then without any letters that we guessed."""
+        name = NOT_IN_FOLDERS.sub("", unicodedata.normalize("NFC", name)).replace("_", " ")
+        bare = re.sub(r"[^ -~]", "", name)
+        forms = [name] if self.export.is_utf8 or not re.search("[A-Za-z]", bare) else [name, bare]
+        return [" ".join(form.split()) for form in forms]
+
+    def _is_named(self, row: int, folder: str) -> bool:
+        """Return whether a folder has this row's name in it or, if marking is blind, its title."""
+        title = self.export.rows[row][self.columns.lms_id]
+        on_folder, *names = (
+            set(re.findall(r"[^\W\d]+", self._spellings(name)[-1].casefold()))
+            for name in (folder, self._by_row[row].name, title)
+        )
+        return any(words and words <= on_folder for words in names)
 
 
-def _id_in(cell: str) -> str:
-    """Return the id in a cell, as the LMS wrote it or as a spreadsheet saved it again.
+def _outcome(old: str, scores: set[float | None]) -> tuple[float | None, Note | None]:
+    """Return the score that replaces a cell, if one does, and what to say of it."""
+    is_blank = old in ("", "-")
+    if not scores:
+        return None, Note.ABSENT
+    if old.casefold() in EXCUSED:
+        return None, Note.EXCUSED
+    if len(scores) > 1:
+        return None, Note.SEVERAL
+    [score] = scores
+    if score is None:
+        return None, Note.WAITING if is_blank else Note.STALE
+    return score, None if is_blank or number_in(old) == float(_written(score)) else Note.REPLACED
 
-    >>> _id_in("Participant 12"), _id_in("1,234"), _id_in("1234.00"), _id_in("1.2E+07")
-    ('12', '1234', '1234', '')
-    """
-    found = re.fullmatch(r"\D*(\d+|\d{1,3}(?:[,.'\s]\d{3})+)([.,]00?)?\s*", cell)
-    return re.sub(r"\D", "", found[1]) if found else ""
+
+def _written(score: float) -> str:
+    """Return a score with a decimal point, which both systems take in every language."""
+    return rounded(score, 2).replace(",", "").rstrip("0").rstrip(".")
 
 
 def read_gradebook(path: Path, column: str | None) -> Gradebook:
     """Return a Canvas gradebook or a Moodle grading worksheet. `column` names the grade's."""
-    text, _ = decoded(path.read_bytes(), path.name)
-    sheet = read_delimited(text)
-    rows, delimiter = (
-        [row.cells for row in sheet.rows if "".join(row.cells).strip()],
-        sheet.separator,
-    )
-    header_row = next((n for n, row in enumerate(rows) if sum(map(bool, row)) >= 3), None)
-    if header_row is None:
-        raise ValueError(f"{path} is not a Canvas gradebook or a Moodle grading worksheet.")
-    rows = rows[header_row:]  # an LMS would refuse a title above the header
-    header = [name.strip() for name in rows[0]]
-    folded = [name.casefold() for name in header]
-    if folded[:2] == ["student", "id"]:
-        id_column, choices = 1, [name for name in header if CANVAS_ASSIGNMENT.fullmatch(name)]
-    elif "identifier" in folded or any(re.fullmatch(r"\D+\d+\s*", row[0]) for row in rows[1:]):
-        id_column = folded.index("identifier") if "identifier" in folded else 0
-        choices = [name for name in header if name.casefold() == "grade"]
-    else:
-        raise ValueError(
-            f"{path} is neither a Canvas gradebook, which starts with Student and ID, nor a "
-            "Moodle grading worksheet, whose rows start like 'Participant 12'."
-        )
-    found = choices
-    if column is not None:
-        wanted = column.strip().casefold()
-        found = [
-            name
-            for name in header
-            if wanted in (name.casefold(), name.casefold().rpartition(" (")[0])
-        ]
-    if len(found) != 1:
-        raise ValueError(
-            f"Say which column of {path.name} takes the grades, with --column. "
-            f"It has {listed(choices or header, 30)}."
-        )
-    return Gradebook(rows, delimiter, id_column, header.index(found[0]))
+    export = read_export(path)
+    return Gradebook(export, columns_of(export.rows, column, path))

@@ -1,168 +1,192 @@
-"""Finding each student's notebook in a folder, or in a Canvas or Moodle download.
-
-Nothing is unpacked to disk, so the name of a zip entry cannot place a file anywhere.
-"""
+"""Finding each student's notebook in a folder, or in an LMS's download."""
 
 import re
-import zipfile
-import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
+from textclf_teach.grading.lms.dates import time_in
+from textclf_teach.grading.lms.downloads import Files, files_in, files_in_zip, is_notebook, is_zip
+from textclf_teach.grading.lms.gradebook import Gradebook
+from textclf_teach.grading.lms.names import TEAM, Label, Lms, label_of
 from textclf_teach.grading.running.submission import Submission
 
-LARGEST_NOTEBOOK = 100 * 10**6
-LARGEST_ARCHIVE = 5 * 10**9  # unpacked
-MOST_FILES = 50_000
-UTF8_FLAG = 0x800
-
-MOODLE = re.compile(r"(?P<name>[^/]*?)_(?P<id>\d+)_assignsubmission_(file|onlinetext)")
-CANVAS = re.compile(r"(?P<name>[^/]+?)(_LATE|_late)?_(?P<id>[1-9]\d*)_(?P<upload>[1-9]\d*)_.")
-CANVAS_ANONYMOUS = re.compile(r"(LATE_)?(?P<name>anon_[A-Za-z0-9]+)")
-
-# A loose file of one of these kinds is somebody's work in the wrong form, so it is reported.
-WORK = re.compile(r"(?P<name>.+?)\.(ipynb(\.\w+)?|py|zip|pdf|html|docx)", re.IGNORECASE)
+# A loose file of one of these kinds is somebody's work, so it is reported if it is no notebook.
+WORK = re.compile(r"(?P<name>.+?)\.(ipynb(\.\w+)?|py|zip|rar|7z|tar\.gz|pdf|html|docx)", re.I)
 
 
-def find_submissions(path: Path, notebook_name: str, ignore: Path) -> list[Submission]:
-    """Return one submission a student, in order of name. `ignore` is the folder for results."""
-    if not path.exists():
-        raise FileNotFoundError(f"There is no folder or zip at {path}.")
-    if ignore.exists() and ignore.samefile(path):
-        raise ValueError("--out must be another folder than the submissions'.")
-    files = _folder_files(path, ignore.resolve()) if path.is_dir() else _zip_files(path)
-    names = [name for name in sorted(files) if not _is_clutter(name)]
-    by_student = defaultdict(list)
-    wrapper = _wrapper(names, notebook_name)
-    from_canvas = _is_from_canvas([name.removeprefix(wrapper) for name in names])
-    for name in names:
-        if owner := _student_of(name.removeprefix(wrapper), from_canvas):
-            by_student[owner].append(name)
-    if not any(map(_is_notebook, names)):
+def find_submissions(
+    path: Path,
+    notebook_name: str,
+    ignore: Path,
+    gradebook: Gradebook | None = None,
+    known: Collection[str] = (),
+) -> list[Submission]:
+    """Return one submission a student or team, in order of name.
+
+    `ignore` is the folder for results. Only a `gradebook` can say that Moodle's folders are teams'.
+    `known` has `lms_id or student` of everyone graded before, so that each keeps that identity.
+    """
+    files = files_in(path, ignore)
+    stem = notebook_name.removesuffix(".ipynb")
+    ids = {*known, *(person.lms_id for person in (gradebook.people if gradebook else []))}
+    owners = _labels(list(files), stem, ids)
+    if not any(map(is_notebook, files)) and not any(
+        label.lms or is_zip(name) for name, label in owners.items()
+    ):
         raise ValueError(f"There are no .ipynb files in {path}.")
-    namesakes = Counter(name for name, _ in by_student)
-    submissions = []
-    for (name, lms_id), own in sorted(by_student.items()):
-        student = f"{name} ({lms_id})" if namesakes[name] > 1 and lms_id else name
+    by_student: dict[str, dict[str, Label]] = defaultdict(dict)
+    for name, label in owners.items():
+        by_student[label.lms_id or label.student][name] = label
+    found = []
+    for labels in by_student.values():
+        work = _submission(labels, files, notebook_name)
+        is_moodles = labels[next(iter(labels))].lms is Lms.MOODLE
+        found.append(_as_team(work, gradebook, known) if is_moodles else work)
+    namesakes = Counter(each.student for each in found)
+    return [
+        replace(each, student=f"{each.student} ({each.lms_id})")
+        if namesakes[each.student] > 1 and each.lms_id
+        else each
+        for each in sorted(found, key=lambda each: (each.student, each.lms_id))
+    ]
+
+
+def _labels(names: list[str], stem: str, known: Collection[str]) -> dict[str, Label]:
+    """Return whose each file is, leaving out loose files that are nobody's work."""
+    wrapper = _wrapper(names, stem, known)
+    tops = {name: _top(name.removeprefix(wrapper).lstrip("./")) for name in names}
+    by_lms = {top: label_of(top.rstrip("/"), stem, known) for top in tops.values()}
+    uploads = {t: each for t, each in by_lms.items() if each and each.upload and each.lms_id}
+    if not _is_from_canvas(uploads, stem, known):
+        by_lms = {top: label for top, label in by_lms.items() if top not in uploads}
+    labels = {name: by_lms.get(top) or _plain_label(top) for name, top in tops.items()}
+    if any(label and label.lms is Lms.BRIGHTSPACE for label in by_lms.values()):
+        labels.pop(f"{wrapper}index.html", None)  # its list of the students' comments
+    return {name: label for name, label in labels.items() if label}
+
+
+def _top(name: str) -> str:
+    """Return the first part of a path, with its slash if it is a folder."""
+    return "".join(name.partition("/")[:2])
+
+
+def _plain_label(top: str) -> Label | None:
+    if top.endswith("/"):
+        return Label(None, top[:-1])
+    return Label(None, found["name"]) if (found := WORK.fullmatch(top)) else None
+
+
+def _wrapper(names: list[str], stem: str, known: Collection[str]) -> str:
+    """Return the one folder that holds everything, if there is one and it is not a student's."""
+    tops = {_top(name) for name in names}
+    if len(tops) != 1 or not (top := tops.pop()).endswith("/") or top[:-1] in known:
+        return ""
+    if (label := label_of(top[:-1])) and label.lms is not Lms.CANVAS:
+        return ""
+    inside = [name.removeprefix(top) for name in names]
+    nameless = rf"(Copy of )?({re.escape(stem)}|Untitled\d*)( ?\(\d+\)|-Copy\d+)?\.(ipynb|zip)"
+    work = [name for name in inside if is_notebook(name) or is_zip(name)]
+    if work and all(re.fullmatch(nameless, name, re.I) for name in work):
+        return ""
+    return top + _wrapper(inside, stem, known)
+
+
+def _is_from_canvas(uploads: dict[str, Label], stem: str, known: Collection[str]) -> bool:
+    """Return False for names like hw_1_2024_a and hw_1_2024_b, lest students be merged.
+
+    Canvas gives each upload its own number, and each student their own id.
+    """
+    labels = list(uploads.values())
+    ids, students = {each.lms_id for each in labels}, {each.student for each in labels}
+    if len({each.upload for each in labels}) < len(labels) or len(ids) < len(students):
+        return False
+    if any((plain := _plain_label(top)) and plain.student in known for top in uploads):
+        return False
+    if len(students) != 1:
+        return True
+    if students.pop().casefold() == stem.casefold():
+        return False
+    notebooks = [each.own_name for top, each in uploads.items() if is_notebook(top)]
+    return len(notebooks) <= 1 or ids <= set(known) or any(stem in name for name in notebooks)
+
+
+def _as_team(work: Submission, gradebook: Gradebook | None, known: Collection[str]) -> Submission:
+    """Return a Moodle submission as a team's, if it is one. Its folder looks like a student's."""
+    is_listed = gradebook and gradebook.members_of(work.student)
+    if not (is_listed or not work.lms_id or TEAM + work.lms_id in known):
+        return work
+    is_new = work.lms_id and work.lms_id not in known
+    return replace(work, team=True, lms_id=TEAM + work.lms_id if is_new else work.lms_id)
+
+
+def _submission(labels: dict[str, Label], download: Files, notebook_name: str) -> Submission:
+    """Return one student's work, from all the files that they handed in."""
+    files, fault = {name: download[name] for name in labels}, ""
+    for name in [name for name in labels if is_zip(name)]:
         try:
-            file = _the_notebook(own, notebook_name)
-            others = tuple(each for each in own if _is_notebook(each) and each != file)
-            submissions.append(Submission(student, lms_id, file, files[file], others))
+            inside = files_in_zip(name, files[name])
         except ValueError as error:
-            submissions.append(Submission(student, lms_id, own[0], partial(_refuse, str(error))))
-    return submissions
+            fault = str(error)
+        else:
+            files, labels = files | inside, labels | dict.fromkeys(inside, labels[name])
+    notebooks = {name: label for name, label in labels.items() if is_notebook(name)}
+    file = max(labels, key=lambda name: bool(WORK.fullmatch(name)))
+    try:
+        if not notebooks:
+            _refuse(fault or f"no .ipynb file was handed in, only {PurePosixPath(file).name}")
+        file = _the_notebook(_latest_attempt(notebooks), download, notebook_name)
+        read, others = files[file], _passed_over(file, labels)
+    except ValueError as error:
+        read, others = partial(_refuse, str(error)), ()
+    label = labels[file]
+    when = time_in(label.attempt)
+    return Submission(label.student, label.lms_id, file, read, others, False, label.late, when)
 
 
 def _refuse(reason: str) -> bytes:
     raise ValueError(reason)
 
 
-def _is_clutter(name: str) -> bool:
-    hidden = (part[0] == "." and part != ".." for part in PurePosixPath(name).parts)
-    return any(hidden) or name.startswith("__MACOSX/")
+def _latest_attempt(notebooks: dict[str, Label]) -> dict[str, Label]:
+    attempts = sorted({label.attempt for label in notebooks.values()})
+    if len(attempts) == 1:
+        return notebooks
+    times = {time: attempt for attempt in attempts if (time := time_in(attempt))}
+    if len(times) < len(attempts):
+        raise ValueError(
+            f"the dates do not say which attempt is the latest; keep one of {'; '.join(attempts)}"
+        )
+    return {name: label for name, label in notebooks.items() if label.attempt == times[max(times)]}
 
 
-def _wrapper(names: list[str], notebook_name: str) -> str:
-    """Return the one folder that holds everything, if there is one and it is not a student's."""
-    tops = {name.partition("/")[0] + "/" * ("/" in name) for name in names}
-    if len(tops) != 1 or not (top := tops.pop()).endswith("/") or MOODLE.match(top):
-        return ""
-    inside = [name.removeprefix(top) for name in names]
-    if list(filter(_is_notebook, inside)) == [notebook_name]:
-        return ""
-    return top + _wrapper(inside, notebook_name)
-
-
-def _is_notebook(name: str) -> bool:
-    return name.lower().endswith(".ipynb")
-
-
-def _is_from_canvas(names: list[str]) -> bool:
-    """Return False for names like hw_1_2024_a and hw_1_2024_b, lest students be merged.
-
-    Canvas gives each upload its own number, and each student their own id.
-    """
-    found = [
-        match for top in {name.split("/")[0] for name in names} if (match := CANVAS.match(top))
-    ]
-    ids, students = {each["id"] for each in found}, {each["name"] for each in found}
-    if len(found) > 1 and (len(students) == 1 or len(ids) < len(students)):
-        return False
-    return len({each["upload"] for each in found}) == len(found)
-
-
-def _student_of(name: str, from_canvas: bool) -> tuple[str, str] | None:
-    """Return the student's name and LMS id, or None for a loose file that is nobody's work."""
-    top, in_folder, _ = name.lstrip("./").partition("/")
-    if found := MOODLE.match(top) or (CANVAS.match(top) if from_canvas else None):
-        return found["name"], found["id"]
-    if found := CANVAS_ANONYMOUS.match(top):
-        return found["name"], ""
-    if in_folder:
-        return top, ""
-    return (found["name"], "") if (found := WORK.fullmatch(top)) else None
-
-
-def _the_notebook(names: list[str], notebook_name: str) -> str:
+def _the_notebook(notebooks: dict[str, Label], unzipped: Files, notebook_name: str) -> str:
     """Return the student's only notebook, or the one named like the assignment."""
-    notebooks = [name for name in names if _is_notebook(name)]
-    if not notebooks:
-        raise ValueError(f"no .ipynb file was handed in, only {PurePosixPath(names[0]).name}")
     stem = notebook_name.removesuffix(".ipynb")
-    exact = [name for name in notebooks if PurePosixPath(name).name == notebook_name]
-    exact = exact or [name for name in notebooks if name.endswith(notebook_name)]
-    similar = [name for name in notebooks if stem in PurePosixPath(name).name]
-    uploads = {n: int(found["upload"]) for n in similar if (found := CANVAS.match(Path(n).name))}
-    if uploads and len(uploads) == len(similar):
-        return max(uploads, key=uploads.__getitem__)  # Canvas numbers its uploads in order
-    if len(choices := exact or similar or notebooks) > 1:
+    own = {name: _own_name(name, label) for name, label in notebooks.items()}
+    similar = [name for name in own if stem in own[name]]
+    latest = max((notebooks[name].upload for name in similar), default=0)
+    choices = [name for name in similar if notebooks[name].upload == latest] or list(own)
+    choices = [name for name in choices if own[name] == notebook_name] or choices
+    choices = [name for name in choices if name.endswith(notebook_name)] or choices
+    choices = [name for name in choices if name in unzipped] or choices
+    if len(choices) > 1:
         raise ValueError(f"there are several notebooks; keep one of {', '.join(choices)}")
     return choices[0]
 
 
-def _folder_files(folder: Path, ignore: Path) -> dict[str, Callable[[], bytes]]:
-    def read(path: Path) -> bytes:
-        if path.stat().st_size > LARGEST_NOTEBOOK:
-            _refuse(f"the notebook is larger than {LARGEST_NOTEBOOK // 10**6} MB")
-        return path.read_bytes()
-
-    paths = [path for path in folder.rglob("*") if path.is_file()]
-    if folder.resolve() in ignore.parents:
-        paths = [path for path in paths if ignore not in path.resolve().parents]
-    return {path.relative_to(folder).as_posix(): partial(read, path) for path in paths}
+def _own_name(name: str, label: Label) -> str:
+    """Return a file's name without the assignment's title, which Blackboard puts before it."""
+    last = PurePosixPath(name).name
+    return last.rpartition(f"{label.attempt.replace(' ', '-')}_")[2] if label.attempt else last
 
 
-def _zip_files(path: Path) -> dict[str, Callable[[], bytes]]:
-    def read(entry: zipfile.ZipInfo) -> bytes:
-        if entry.file_size > LARGEST_NOTEBOOK:
-            _refuse(f"the notebook is larger than {LARGEST_NOTEBOOK // 10**6} MB")
-        try:
-            with zipfile.ZipFile(path) as archive, archive.open(entry) as file:
-                return file.read(LARGEST_NOTEBOOK)
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
-            return _refuse("its entry in the zip is damaged or encrypted")
-
-    if path.suffix.lower() == ".ipynb":
-        return {path.name: path.read_bytes}
-    try:
-        with zipfile.ZipFile(path) as archive:
-            entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-    except zipfile.BadZipFile:
-        raise ValueError(f"{path} is not a folder, a notebook or a whole zip file.") from None
-    if len(entries) > MOST_FILES or sum(entry.file_size for entry in entries) > LARGEST_ARCHIVE:
-        raise ValueError(
-            f"{path} is too large: the limits are {MOST_FILES:,} files and "
-            f"{LARGEST_ARCHIVE // 10**9} GB unpacked. Grade it in parts."
-        )
-    return {_entry_name(entry): partial(read, entry) for entry in entries}
-
-
-def _entry_name(entry: zipfile.ZipInfo) -> str:
-    """Return an entry's name. Some archivers write UTF-8 without saying so, or backslashes."""
-    name = entry.filename
-    with suppress(UnicodeError):
-        name = name if entry.flag_bits & UTF8_FLAG else name.encode("cp437").decode("utf-8")
-    return name.replace("\\", "/")
+def _passed_over(file: str, labels: dict[str, Label]) -> tuple[str, ...]:
+    """Return the other notebooks, and the files of a later attempt that held none."""
+    graded = time_in(labels[file].attempt)
+    times = {attempt: time_in(attempt) for attempt in {each.attempt for each in labels.values()}}
+    later = {attempt for attempt, time in times.items() if graded and time and time > graded}
+    others = [name for name in labels if is_notebook(name) or labels[name].attempt in later]
+    return tuple(name for name in others if name != file)

@@ -3,8 +3,12 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 
-LATE = re.compile(r"_(LATE|late)_\d+_\d+_|LATE_anon_")
+# Canvas's mark in a file's name. It comes before the ids: what follows them is the student's own.
+LATE = re.compile(
+    r"(^|/)(LATE_anon_|((?!_\d+_\d+_)[^/])+_(LATE|late)_\d+_(\d+_|(link|text)\.html))"
+)
 
 
 @dataclass(frozen=True)
@@ -15,4 +19,7 @@ class Submission:
     lms_id: str
     file: str
     read: Callable[[], bytes]
-    passed_over: tuple[str, ...] = ()  # their other notebooks
+    passed_over: tuple[str, ...] = ()  # their other notebooks, and files of any later attempt
+    team: bool = False  # whether `student` is a team's name
+    late: bool = False  # the LMS's own mark
+    handed_in: datetime | None = None  # local time, if the LMS put it in the file's name

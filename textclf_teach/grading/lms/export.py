@@ -1,0 +1,98 @@
+"""An LMS's CSV file, which can be written back with the bytes that it came with.
+
+The text of an old encoding is a guess. So each cell is held twice: as text, to be understood, and
+as its bytes, each standing as the Latin-1 character of that number, to be copied.
+"""
+
+import codecs
+import csv
+import io
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from textclf_teach.base.files import write_whole
+from textclf_teach.data.reader.decoding import decoded
+from textclf_teach.data.reader.delimited import read_delimited
+
+LARGEST_EXPORT = 50 * 10**6
+
+
+@dataclass(frozen=True)
+class Export:
+    """The rows from the header on, all of the header's width."""
+
+    rows: list[list[str]]
+    raw_rows: list[list[str]]
+    separator: str
+    mark: bytes  # UTF-8's byte-order mark, or nothing
+    is_utf8: bool
+
+    def write(self, changes: dict[tuple[int, int], str], path: Path) -> None:
+        """Write a copy in which the cell at each (row, column) has these bytes."""
+        text = io.StringIO()
+        csv.writer(text, delimiter=self.separator).writerows(
+            [changes.get((row, column), cell) for column, cell in enumerate(cells)]
+            for row, cells in enumerate(self.raw_rows)
+        )
+        write_whole(path, self.mark + text.getvalue().encode("latin-1"))
+
+
+def read_export(path: Path) -> Export:
+    """Return a file's table. Titles above the header are dropped, as an LMS would refuse them."""
+    if path.stat().st_size > LARGEST_EXPORT:
+        raise ValueError(f"{path} is over {LARGEST_EXPORT // 10**6} MB, so it is no LMS export.")
+    content = path.read_bytes().rstrip(b"\x1a")
+    text, _ = decoded(content, path.name)
+    if b"\0" in content:  # UTF-16, which Canvas does not import
+        content = text.encode("utf-8-sig")
+    mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
+    separator = read_delimited(text).separator
+    rows = _rows(text, separator, path)
+    raw_rows = _rows(content.removeprefix(mark).decode("latin-1"), separator, path)
+    if [*map(len, rows)] != [*map(len, raw_rows)]:
+        raise ValueError(f"The encoding of {path} is unclear. Save it as CSV UTF-8.")
+    filled = [[n for n, cell in enumerate(row) if cell.strip()] for row in rows]
+    start = next((n for n, columns in enumerate(filled) if len(columns) >= 3), None)
+    if start is None:
+        raise ValueError(f"{path} is not a Canvas gradebook or a Moodle grading worksheet.")
+    kept = [n for n in range(start, len(rows)) if filled[n]]
+    width = len(rows[start])
+    if long := [rows[n] for n in kept if filled[n][-1] >= width]:
+        raise ValueError(
+            f"The row of {path.name} that starts {long[0][0]!r} has more cells than the header, "
+            "so its grade could land in the wrong column. Export the file again."
+        )
+    rows, raw_rows = ([(each[n] + [""] * width)[:width] for n in kept] for each in (rows, raw_rows))
+    is_utf8 = content.decode(errors="ignore").encode() == content
+    return Export([[cell.strip() for cell in r] for r in rows], raw_rows, separator, mark, is_utf8)
+
+
+def _rows(text: str, separator: str, path: Path) -> list[list[str]]:
+    """Return the rows by the strict rules of CSV: a file that an LMS would misread is refused."""
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
+    limit = csv.field_size_limit(LARGEST_EXPORT)  # Moodle puts whole online texts in cells
+    try:
+        return [row for row in reader if row]
+    except csv.Error:
+        raise ValueError(
+            f"{path} has a stray quotation mark on or before line {reader.line_num}, or is cut "
+            "short. Export the file again."
+        ) from None
+    finally:
+        csv.field_size_limit(limit)
+
+
+def number_in(cell: str) -> float | None:
+    """Return the grade in a cell, whether it has a decimal point or a comma."""
+    return float(cell.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d{1,5})?", cell) else None
+
+
+def id_in(cell: str) -> str:
+    """Return the id in a cell, as the LMS wrote it or as a spreadsheet saved it again.
+
+    >>> id_in("Participant 12"), id_in("1,234"), id_in("1234.00"), id_in("1.2E+07")
+    ('12', '1234', '1234', '')
+    """
+    found = re.fullmatch(r"\D*(\d+|\d{1,3}(?:[,.'\s]\d{3})+)([.,]00?)?\s*", cell)
+    return re.sub(r"\D", "", found[1]) if found else ""
