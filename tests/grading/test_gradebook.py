@@ -216,6 +216,21 @@ def test_two_grades_for_one_row_or_another_systems_id_fill_in_nothing(tmp_path):
     assert notes[2].startswith("Several submissions")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        CANVAS.replace("Points Possible", "Points\xa0Possible"),
+        CANVAS.replace("10.00", "1.00E+01").replace("(501)", "（501）"),
+        CANVAS.replace("10.00", "１０.００").replace("1101", "１１０１"),
+        MOODLE.replace("Grade,", "Homework,") + "Total,,,20.00,,\n",
+    ],
+    ids=["no-break space", "exponent", "wide digits", "total"],
+)
+def test_an_export_that_a_spreadsheet_restyled_means_the_same(tmp_path, text):
+    book = book_of(tmp_path, text, "Homework")
+    assert (book.columns.out_of, book.people[0].lms_id) == (10, "1101")
+
+
 def test_canvas_with_names_in_two_columns(tmp_path):
     text = re.sub(r'"(\w), (\w+)"', r"\1,\2", CANVAS).replace("Possible,", "Possible,,")
     text = text.replace("Student,ID", "LastName,FirstName,ID").replace("student_a", "a@example.edu")

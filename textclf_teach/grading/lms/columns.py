@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from textclf_teach.base.wording import listed
-from textclf_teach.grading.lms.export import number_in
+from textclf_teach.grading.lms.export import id_in, number_in, plain
 from textclf_teach.grading.lms.names import Lms
 
 CANVAS_ASSIGNMENT = re.compile(r".+ \(\d+\)")
@@ -32,7 +32,7 @@ class Columns:
 
 def columns_of(rows: list[list[str]], column: str | None, path: Path) -> Columns:
     """Return the columns of an export's rows. `column` names the grade's."""
-    header = [name.casefold() for name in rows[0]]
+    header = [plain(name) for name in rows[0]]
     if header[:2] == ["student", "id"] or header[:3] == ["lastname", "firstname", "id"]:
         return _canvas(rows, header, column, path)
     if "identifier" in header or any(re.fullmatch(r"\D+\d+", row[0]) for row in rows[1:]):
@@ -48,7 +48,7 @@ def _canvas(rows: list[list[str]], header: list[str], column: str | None, path: 
     choices = [n for n, name in enumerate(header) if CANVAS_ASSIGNMENT.fullmatch(name)]
     grade = _grade_column(rows[0], choices, column, lms_id, path)
     others = [n for n, name in enumerate(header) if re.fullmatch(r"(sis \w+|integration) id", name)]
-    most = [row[grade] for row in rows if row[0].casefold() == "points possible"]
+    most = [row[grade] for row in rows if plain(row[0]) == "points possible"]
     names = list(range(lms_id))
     return Columns(Lms.CANVAS, lms_id, names, others, grade, number_in("".join(most)), names)
 
@@ -61,8 +61,7 @@ def _moodle(rows: list[list[str]], header: list[str], column: str | None, path: 
     )
     # In every language, the grade is followed by its maximum, or by a scale with a step a line.
     limit = place.get("maximum grade", min(grade + 1, len(header) - 1))
-    limits = {row[limit] for row in rows[1:] if row[limit] and limit != grade}
-    most = limits.pop() if len(limits) == 1 else ""
+    most = next((row[limit] for row in rows[1:] if id_in(row[lms_id]) and limit != grade), "")
     if "scale" in place or ("\n" in most and limit < len(header) - 1):
         raise ValueError(
             f"The assignment of {path.name} is graded on a scale, which takes no numbers. "
@@ -71,7 +70,7 @@ def _moodle(rows: list[list[str]], header: list[str], column: str | None, path: 
     team = next((n for n, name in enumerate(header) if GROUP.fullmatch(name)), None)
     # With blind marking there is no name, and the status comes second.
     name = place.get("full name", lms_id if "identifier" in place or header[1] == "status" else 1)
-    others = [n for n in range(grade) if n != lms_id and IDENTIFIER.search(header[n])]
+    others = [n for n, each in enumerate(header) if n != lms_id and IDENTIFIER.search(each)]
     comments = place.get("feedback comments", len(header) - 1)
     return Columns(
         Lms.MOODLE,
@@ -92,8 +91,8 @@ def _grade_column(
 ) -> int:
     found = choices
     if column is not None:
-        wanted = column.strip().casefold()
-        named = {n: name.casefold() for n, name in enumerate(header) if n > lms_id}
+        wanted = plain(column.strip())
+        named = {n: plain(name) for n, name in enumerate(header) if n > lms_id}
         found = [n for n, name in named.items() if name == wanted]
         found = found or [n for n, name in named.items() if name.rpartition(" (")[0] == wanted]
     if len(found) != 1:

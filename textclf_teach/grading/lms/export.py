@@ -8,6 +8,7 @@ import codecs
 import csv
 import io
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from textclf_teach.data.reader.decoding import decoded
 from textclf_teach.data.reader.delimited import read_delimited
 
 LARGEST_EXPORT = 50 * 10**6
+UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,9 @@ def read_export(path: Path) -> Export:
         raise ValueError(f"{path} is over {LARGEST_EXPORT // 10**6} MB, so it is no LMS export.")
     content = path.read_bytes().rstrip(b"\x1a")
     text, _ = decoded(content, path.name)
-    if b"\0" in content:  # UTF-16, which Canvas does not import
+    if (
+        content.startswith(UTF16_MARKS) or b"\0" in content[:4]
+    ):  # UTF-16, which Canvas does not import
         content = text.encode("utf-8-sig")
     mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
     separator = read_delimited(text).separator
@@ -83,9 +87,15 @@ def _rows(text: str, separator: str, path: Path) -> list[list[str]]:
         csv.field_size_limit(limit)
 
 
+def plain(cell: str) -> str:
+    """Return a cell in lower case, with ordinary spaces, digits and brackets."""
+    return unicodedata.normalize("NFKC", cell).casefold()
+
+
 def number_in(cell: str) -> float | None:
     """Return the grade in a cell, whether it has a decimal point or a comma."""
-    return float(cell.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d{1,5})?", cell) else None
+    cell = plain(cell).replace(",", ".")
+    return float(cell) if re.fullmatch(r"\d+(\.\d{1,5})?(e[-+]\d\d)?", cell) else None
 
 
 def id_in(cell: str) -> str:
@@ -94,5 +104,5 @@ def id_in(cell: str) -> str:
     >>> id_in("Participant 12"), id_in("1,234"), id_in("1234.00"), id_in("1.2E+07")
     ('12', '1234', '1234', '')
     """
-    found = re.fullmatch(r"\D*(\d+|\d{1,3}(?:[,.'\s]\d{3})+)([.,]00?)?\s*", cell)
+    found = re.fullmatch(r"\D*(\d+|\d{1,3}(?:[,.'\s]\d{3})+)([.,]00?)?\s*", plain(cell))
     return re.sub(r"\D", "", found[1]) if found else ""

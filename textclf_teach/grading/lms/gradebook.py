@@ -96,7 +96,7 @@ class Gradebook:
             score, note = _outcome(old, scores[person])
             if score is not None:
                 changes[row, self.columns.grade] = _written(score)
-            elif "," in old and number_in(old) is not None:  # or Moodle would read 6,5 as 6
+            elif re.fullmatch(r"\d+,\d\d?", old):  # or Moodle would read 6,5 as 6
                 changes[row, self.columns.grade] = old.replace(",", ".")
             if note is Note.REPLACED:
                 told[note].append(f"{person.name}: {old} to {changes[row, self.columns.grade]}")
