@@ -16,8 +16,9 @@ from textclf_teach.grading.running.runner import Graded, grade_notebook
 
 PACKAGE = Path(__file__).parents[2]
 # By default Gradescope ends a run at 768 MB, which the grader's own process shares, or at 10
-# minutes. It then gives no marks at all, so our limits must be met first.
-LIMITS = Limits(megabytes=500)
+# minutes. It then gives no marks at all, so our limits must be met first. The cells have
+# `total_seconds`, and then the questions have it again.
+LIMITS = Limits(megabytes=500, total_seconds=240)
 
 SETUP = f"""#!/usr/bin/env bash
 set -euo pipefail

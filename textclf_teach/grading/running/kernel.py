@@ -42,6 +42,7 @@ class Limits:
 
     seconds: float = 30
     megabytes: int = 2000
+    total_seconds: float = 300
 
 
 class Cancelled(Exception):
