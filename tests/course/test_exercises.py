@@ -10,7 +10,9 @@ from tests.course.nbval import failed_cells
 from textclf_teach.course.folder import course_files
 from textclf_teach.grading.diagnosis.marking import NOT_ATTEMPTED, RIGHT, WRONG, mark
 from textclf_teach.grading.questions.answers import results_of
-from textclf_teach.grading.release.handout import assignments_in, nbgrader_metadata, release
+from textclf_teach.grading.release.handout import assignments_in, release
+from textclf_teach.grading.release.nbgrader import with_metadata
+from textclf_teach.grading.release.written import nbgrader_of
 from textclf_teach.grading.running.kernel import Limits
 from textclf_teach.grading.running.runner import grade_notebook
 
@@ -87,9 +89,9 @@ def test_no_answer_survives_into_the_exercise(assignment):
 
 @each_assignment
 def test_solutions_carry_nbgrader_metadata(assignment):
-    for cell in assignment.notebook["cells"]:
-        if cell["cell_type"] == "code":
-            assert cell["metadata"].get("nbgrader") == nbgrader_metadata(cell["source"], assignment)
+    cells = assignment.notebook["cells"]
+    derived = with_metadata([cell | {"metadata": {}} for cell in cells], assignment)
+    assert [nbgrader_of(cell) for cell in cells] == [nbgrader_of(cell) for _, cell in derived]
 
 
 def with_answers(assignment, path, code):

@@ -5,7 +5,7 @@ from pathlib import Path
 from textclf_teach.base.display import Number, Table
 from textclf_teach.base.wording import shown
 from textclf_teach.course.folder import DEFAULT_FOLDER, course_files
-from textclf_teach.grading.diagnosis.marking import MARKED_LATER, NOT_ATTEMPTED, RIGHT, WRONG
+from textclf_teach.grading.diagnosis.marking import NOT_ATTEMPTED, RIGHT, WRONG
 from textclf_teach.grading.release.notebooks import Assignment, read_assignment
 from textclf_teach.grading.running.batch import Grades, graded_in_parallel, with_bar
 from textclf_teach.grading.running.kernel import Limits
@@ -50,11 +50,11 @@ def progress_table(exercises: dict[Submission, Assignment], grades: Grades) -> T
         graded = grades[submission]
         signs = " ".join(SIGNS[verdict.status] for verdict in graded.verdicts.values())
         todo = [name for name, verdict in graded.verdicts.items() if verdict.status != RIGHT]
-        is_final = all(verdict.feedback != MARKED_LATER for verdict in graded.verdicts.values())
+        is_final = not any(verdict.provisional for verdict in graded.verdicts.values())
         points = Number(f"{'up to ' * (not is_final)}{graded.score:g} / {assignment.max_score:g}")
         rows.append([submission.student, signs, points, graded.problem or (todo or ["done"])[0]])
     verdicts = [verdict for graded in grades.values() for verdict in graded.verdicts.values()]
-    n_later = sum(verdict.feedback == MARKED_LATER for verdict in verdicts)
+    n_later = sum(verdict.provisional for verdict in verdicts)
     n_right = sum(verdict.status == RIGHT for verdict in verdicts) - n_later
     n_questions = sum(len(assignment.questions) for assignment in exercises.values())
     title = f"{n_right} of {n_questions} questions right"

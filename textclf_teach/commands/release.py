@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+from textclf_teach.commands.terminal import say
 from textclf_teach.grading.lms.gradescope import build_autograder
 from textclf_teach.grading.release import handout
+from textclf_teach.grading.release.personal import weaknesses
 from textclf_teach.grading.running.batch import check_solution
 from textclf_teach.grading.running.kernel import Limits
 
@@ -14,6 +16,9 @@ def release(solutions: Path, out: Path, check_only: bool) -> list[Path]:
     if stale and not check_only:
         for each in handout.assignments_in(solutions):  # find a fault before the class does
             if any(out / name in stale for name in [each.path.name, each.reference]):
+                for question in each.questions.values():
+                    for weakness in weaknesses(question) if question.givens else []:
+                        say(f"Warning: {weakness}")
                 check_solution(each, Limits(), seed=0)
         handout.release(solutions, out)
     for path in stale:

@@ -1,4 +1,4 @@
-"""`check` and `hint`, as a student calls them in a notebook."""
+"""`check`, `hint` and `load_givens`, as a student calls them in a notebook."""
 
 import os
 import sys
@@ -7,7 +7,8 @@ from collections.abc import Callable
 from textclf_teach.base import checks
 from textclf_teach.grading.diagnosis.marking import RIGHT, WRONG, mark
 from textclf_teach.grading.questions.answers import results_of
-from textclf_teach.grading.questions.question import Question, load_questions
+from textclf_teach.grading.questions.givens import STUDENT_ID, Givens, all_drawn, normal_id
+from textclf_teach.grading.questions.question import Question, draws_of, load_questions
 
 IN_GRADER = "TEXTCLF_SUBMISSION"  # set in a grader's kernels, where the grader does the checking
 
@@ -35,8 +36,10 @@ def load_checks(questions: str) -> tuple[Callable[[str], None], Callable[..., No
     def check(name: str) -> None:
         """Try the function or variable of this name, and say what is wrong with it."""
         __tracebackhide__ = True
-        question = named(name)
-        answer, cases = sys._getframe(1).f_globals.get(name, ...), question.cases()
+        question, notebook = named(name), sys._getframe(1).f_globals
+        if question.givens:
+            question = question.for_student(_entered(notebook.get(STUDENT_ID)))
+        answer, cases = notebook.get(name, ...), question.cases()
         verdict = mark(question, results_of(answer, cases, question.from_scratch), cases)
         if verdict.status == RIGHT:
             print(f"✓ {name}: {verdict.feedback}")
@@ -57,3 +60,18 @@ def load_checks(questions: str) -> tuple[Callable[[str], None], Callable[..., No
         print(f"Hint {number} of {len(hints)}: {hints[number - 1]}{more}")
 
     return check, hint
+
+
+def load_givens(questions: str, student_id: str | int) -> Givens:
+    """Return this student's own givens for the questions in a .py file, or in a module."""
+    __tracebackhide__ = True
+    return Givens(**all_drawn(draws_of(load_questions(questions)), _entered(student_id)))
+
+
+def _entered(student_id: object) -> str:
+    if not normal_id(student_id):
+        raise CheckFailed(
+            f'○ Enter your student id in quotes, as in {STUDENT_ID} = "ab1234", and run that '
+            "cell. Your own numbers are drawn from it."
+        )
+    return normal_id(student_id)

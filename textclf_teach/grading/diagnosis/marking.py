@@ -9,7 +9,7 @@ from textclf_teach.base.wording import counted
 from textclf_teach.grading.diagnosis.slips import common_slip
 from textclf_teach.grading.questions.answers import Result, results_of
 from textclf_teach.grading.questions.plain import decode, is_plain, same, written
-from textclf_teach.grading.questions.question import Question
+from textclf_teach.grading.questions.question import Keyless, Question
 
 RIGHT, WRONG, NOT_ATTEMPTED = "right", "wrong", "not attempted"
 DIFFERENT = "different from the solution"
@@ -18,12 +18,16 @@ MARKED_LATER = "Answered. Whether it is right is only marked after you hand it i
 
 @dataclass(frozen=True)
 class Verdict:
-    """`status` is "right", "wrong" or "not attempted". `misconception` is the advice, if any."""
+    """`status` is "right", "wrong" or "not attempted". `misconception` is the advice, if any.
+
+    A `provisional` verdict comes from a handout, and says only that there is an answer.
+    """
 
     status: str
     score: float
     feedback: str
     misconception: str = ""
+    provisional: bool = False
 
 
 def mark(
@@ -46,8 +50,8 @@ def mark(
     expected = expected_results(question, cases)
     faults = _faults(question, results, expected, cases)
     if not any(faults):
-        if question.explanation == MARKED_LATER:
-            return Verdict(RIGHT, question.points, MARKED_LATER)
+        if isinstance(question, Keyless):
+            return Verdict(RIGHT, question.points, MARKED_LATER, provisional=True)
         checked = f"Passes on all {counted(len(cases), 'input')}." if cases else "Passes."
         return Verdict(RIGHT, question.points, f"{checked} {question.explanation}".strip())
 
@@ -138,7 +142,7 @@ def _advice(
 
 def _value_feedback(question: Question, result: Result, fault: str) -> str:
     """Return what is wrong with a value, without giving the right one away."""
-    if fault != DIFFERENT:
+    if question.judge or "error" in result:
         return fault
     got, right = decode(result["value"]), decode(results_of(question.solution, [])[0]["value"])
     if isinstance(right, bool):
@@ -176,5 +180,5 @@ def _example(question: Question, case: Any, result: Result, right: Result, fault
         lines.append(f"  raised:    {result['error']}: {result['message']}")
     else:
         lines.append(f"  got:       {written(decode(result['value']))}")
-        lines += [f"  problem:   {fault}"] * (fault != DIFFERENT)
+        lines += [f"  problem:   {fault}"] * bool(question.judge)
     return "\n".join(lines)

@@ -4,14 +4,15 @@ import importlib
 import json
 import runpy
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from zlib import crc32
 
 import numpy as np
 
 from textclf_teach.base import checks
+from textclf_teach.grading.questions.givens import STUDENT_ID, Draw, drawn, given_to
 from textclf_teach.grading.questions.plain import encode, is_plain
 
 
@@ -30,6 +31,8 @@ class Question:
     id: its Python name, and its column in the grades. Never change it once it is in use.
     solution: a right function, or a right value.
     inputs: for a function, takes a numpy Generator and yields tuples of arguments.
+    givens: for a value that differs by student, takes a numpy Generator and returns a dict. The
+        solution and each misconception are then functions of the givens that they name.
     judge: where many answers are right, takes (answer, *arguments) and returns what is wrong
         with the answer, or None. Without it, answers must equal the solution's.
     tolerance: how far a number may be from the solution's.
@@ -48,17 +51,41 @@ class Question:
     misconceptions: Sequence[Misconception] = ()
     from_scratch: bool = False
     explanation: str = ""
+    givens: Draw | None = None
 
     def __post_init__(self) -> None:
         if not (self.id.isidentifier() and self.id.isascii()):
             raise ValueError(f"A question's id must be a Python name, which {self.id!r} is not.")
-        if self.id in ("student", "status", "score", "max_score", "check", "hint"):
+        if self.id in ("student", "status", "score", "max_score", "check", "hint", STUDENT_ID):
             raise ValueError(f"{self.id} is taken, in the grades or the notebook. Use another id.")
-        if callable(self.solution) != (self.inputs is not None):
-            raise ValueError(f"{self.id}: give inputs= if, and only if, solution is a function.")
+        if self.inputs and self.givens:
+            raise ValueError(
+                f"{self.id}: give inputs= for a function or givens= for a value, not both."
+            )
+        if callable(self.solution) != bool(self.inputs or self.givens):
+            raise ValueError(
+                f"{self.id}: give inputs= or givens= if, and only if, solution is a function."
+            )
         if isinstance(self.hints, str):
             raise TypeError(f"{self.id}: hints must be a list of strings, not one string.")
         checks.check_number(f"{self.id}: points", self.points, 0)
+
+    def for_student(self, student_id: str) -> Self:
+        """Return the question as one student has it: an ordinary one, with their own key."""
+        if self.givens is None:
+            return self
+        givens, judge = drawn(self.givens, student_id), self.judge
+
+        def value_of(answer: Any) -> Any:
+            return given_to(answer, givens) if callable(answer) else answer
+
+        return replace(
+            self,
+            givens=None,
+            solution=value_of(self.solution),
+            judge=judge and (lambda answer: given_to(judge, givens, answer)),
+            misconceptions=[replace(m, answer=value_of(m.answer)) for m in self.misconceptions],
+        )
 
     def cases(self, seed: int | None = None) -> list[Any]:
         """Return encoded argument lists: those that students see, or fresh ones from a seed."""
@@ -76,6 +103,15 @@ class Question:
         if not cases:
             raise ValueError(f"{self.id}: inputs yielded nothing, so any answer would pass.")
         return [cases[key] for key in sorted(cases, key=len)]  # smallest first, for the feedback
+
+
+class Keyless(Question):
+    """A question in a handout, which cannot be checked without giving its answer away."""
+
+
+def draws_of(questions: Mapping[str, Question]) -> list[Draw]:
+    """Return the functions that draw these questions' givens, each once."""
+    return list(dict.fromkeys(each.givens for each in questions.values() if each.givens))
 
 
 def multiple_choice(

@@ -1,24 +1,28 @@
 """Making the students' notebook from the solution notebook."""
 
 import ast
-import json
 import re
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
-from zlib import crc32
 
+from textclf_teach.base.files import write_whole
 from textclf_teach.base.wording import listed
+from textclf_teach.grading.questions.givens import STUDENT_ID, fingerprint
+from textclf_teach.grading.questions.question import draws_of
+from textclf_teach.grading.release.nbgrader import with_metadata
 from textclf_teach.grading.release.notebooks import (
     CHECK_CALL,
     FORMAT,
     Assignment,
     code_cells,
+    notebook_bytes,
     parse_notebook,
     read_assignment,
 )
 from textclf_teach.grading.release.recorded import is_recorded, recorded_source
+from textclf_teach.grading.release.written import MARK_SCHEME, Cell, nbgrader_of
 
 MARKER = re.compile(r"(BEGIN|END) (SOLUTION|HIDDEN TESTS)", re.IGNORECASE)
 
@@ -62,21 +66,8 @@ def _blank(region: list[str], indent: str, names: list[str]) -> list[str]:
     return [f"{name} = ...  # YOUR ANSWER HERE" for name in assigned] or ["# YOUR CODE HERE"]
 
 
-def nbgrader_metadata(source: str, assignment: Assignment) -> dict[str, Any] | None:
-    """Return the metadata by which nbgrader knows an answer cell or a check cell."""
-    flags = {"schema_version": 3, "grade": False, "solution": False, "locked": False, "task": False}
-    if re.search("BEGIN SOLUTION", source, re.IGNORECASE):
-        defined = [n for n in assignment.questions if re.search(rf"(?m)^(def )?{n}\b", source)]
-        name = defined[0] if defined else f"{crc32(source.encode()):08x}"
-        return flags | {"solution": True, "grade_id": f"{name}-answer"}
-    if checked := CHECK_CALL.findall(source):
-        points = sum(assignment.questions[name].points for name in dict.fromkeys(checked))
-        return flags | {"grade": True, "locked": True, "grade_id": checked[0], "points": points}
-    return None
-
-
-def student_notebook(assignment: Assignment) -> str:
-    """Return the text of the notebook without its answers or outputs."""
+def student_notebook(assignment: Assignment) -> dict[str, Any]:
+    """Return the notebook without its answers, mark schemes or outputs."""
     notebook, names = deepcopy(assignment.notebook), list(assignment.questions)
     checked = CHECK_CALL.findall("\n".join(cell["source"] for cell in notebook["cells"]))
     if unmatched := sorted(set(checked) ^ set(names)):
@@ -84,35 +75,44 @@ def student_notebook(assignment: Assignment) -> str:
             f'{assignment.path}: each question needs a line check("its_id"), and each check a '
             f"question, but {listed(unmatched)} has only one of the two."
         )
-    for number, cell in enumerate(notebook["cells"], start=1):
-        source, is_code = cell["source"], cell["cell_type"] == "code"
-        metadata = cell.setdefault("metadata", {})
-        if is_code:
-            cell.update(outputs=[], execution_count=None)
-            metadata.pop("execution", None)
-            if "nbgrader" not in metadata and (found := nbgrader_metadata(source, assignment)):
-                metadata["nbgrader"] = found
-        if metadata.get("nbgrader", {}).get("solution") and not MARKER.search(source):
-            source = f"### BEGIN SOLUTION\n{source}\n### END SOLUTION"  # as nbgrader reads it
+    stamp: dict[str, Any] = {"format": 1, "questions": assignment.reference}
+    if draws := draws_of(assignment.questions):
+        stamp |= {"format": FORMAT, "givens": fingerprint(draws)}
+        names.append(STUDENT_ID)
+    if assignment.written:
+        stamp["format"] = FORMAT
+    cells, notebook["cells"] = with_metadata(notebook["cells"], assignment), []
+    for number, cell in cells:
         try:
-            cell["source"] = without_answers(source, names, is_code)
+            notebook["cells"].append(_student_cell(cell, names))
         except ValueError as error:
             raise ValueError(f"{assignment.path}, cell {number}: {error}.") from None
-        if "attachments" in cell:  # a picture may have been part of an answer
-            kept = [name for name in cell["attachments"] if name in unquote(cell["source"])]
-            cell["attachments"] = {name: cell["attachments"][name] for name in kept}
-    _check_every_answer_is_gone(assignment, notebook)
-    for cell in notebook["cells"]:
-        cell["source"] = cell["source"].splitlines(keepends=True)
-    metadata = notebook["metadata"]
-    metadata.pop("widgets", None)
-    metadata["textclf"] = {"format": FORMAT, "questions": assignment.reference}
-    return json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+    _check_every_answer_is_gone(assignment, notebook, names)
+    notebook["metadata"].pop("widgets", None)
+    notebook["metadata"]["textclf"] = stamp
+    return notebook
 
 
-def _check_every_answer_is_gone(assignment: Assignment, released: dict[str, Any]) -> None:
+def _student_cell(cell: Cell, names: list[str]) -> Cell:
+    source, is_code = MARK_SCHEME.sub("", cell["source"]), cell["cell_type"] == "code"
+    source = source if source == cell["source"] else source.rstrip()
+    if is_code:
+        cell.update(outputs=[], execution_count=None)
+        cell["metadata"].pop("execution", None)
+    if nbgrader_of(cell).get("solution") and not MARKER.search(source):
+        source = f"### BEGIN SOLUTION\n{source}\n### END SOLUTION"  # as nbgrader reads it
+    cell["source"] = without_answers(source, names, is_code)
+    if "attachments" in cell:  # a picture may have been part of an answer
+        kept = [name for name in cell["attachments"] if name in unquote(cell["source"])]
+        cell["attachments"] = {name: cell["attachments"][name] for name in kept}
+    return cell
+
+
+def _check_every_answer_is_gone(
+    assignment: Assignment, released: dict[str, Any], names: list[str]
+) -> None:
     for source in code_cells(released).values():
-        for name in assignment.questions:
+        for name in names:
             if _gives_away(source, name):
                 raise ValueError(
                     f"{assignment.path}: the answer to {name} would be given away. "
@@ -154,9 +154,11 @@ def released_files(solutions: Path) -> dict[str, bytes]:
     """Return the contents of each file to hand out, by name."""
     files = {}
     for assignment in assignments_in(solutions):
-        files[assignment.path.name] = student_notebook(assignment).encode()
+        files[assignment.path.name] = notebook_bytes(student_notebook(assignment))
         if assignment.reference.endswith(".py"):
-            files[assignment.reference] = recorded_source(assignment.questions).encode()
+            files[assignment.reference] = recorded_source(
+                assignment.questions, assignment.path.parent / assignment.reference
+            ).encode()
         files |= {name: path.read_bytes() for name, path in assignment.data_files.items()}
     return files
 
@@ -176,8 +178,7 @@ def release(solutions: Path, out: Path, check_only: bool = False) -> list[Path]:
                 "Move it, or choose another --out."
             )
     for path in stale:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(files[path])
+        write_whole(path, files[path])
     return stale
 
 

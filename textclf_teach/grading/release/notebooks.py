@@ -2,14 +2,17 @@
 
 import json
 import re
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from textclf_teach.grading.questions.question import Question, load_questions
+from textclf_teach.grading.questions.givens import all_drawn
+from textclf_teach.grading.questions.question import Question, draws_of, load_questions
+from textclf_teach.grading.release.written import Written, written_questions
 
 DATA_FOLDER = "data"  # beside a notebook: the files that it may read
-FORMAT = 1  # of the "textclf" metadata in released notebooks, question files and the record
+FORMAT = 2  # the latest, of released notebooks, question files and the record of results
 CHECK_CALL = re.compile(r"""^check\(["'](\w+)["']\)""", re.MULTILINE)
 LOAD_CHECKS = re.compile(r"""^[^#\n]*load_checks\(\s*["']([^"']+)["']""", re.MULTILINE)
 
@@ -20,8 +23,9 @@ def parse_notebook(content: bytes) -> dict[str, Any]:
         notebook: dict[str, Any] = json.loads(content)
         for cell in notebook["cells"]:
             cell["source"], cell["cell_type"] = "".join(cell["source"]), str(cell["cell_type"])
-        if not isinstance(notebook.get("metadata"), dict):
-            notebook["metadata"] = {}
+        for each in [notebook, *notebook["cells"]]:
+            if not isinstance(each.get("metadata"), dict):
+                each["metadata"] = {}
     except (KeyError, RecursionError, TypeError, ValueError):
         raise ValueError("the file is damaged, or is not a Jupyter notebook") from None
     return notebook
@@ -38,17 +42,26 @@ def code_cells(notebook: dict[str, Any]) -> dict[int, str]:
 
 @dataclass(frozen=True)
 class Assignment:
-    """A notebook and its questions. `reference` is what the notebook passes to `load_checks`."""
+    """A notebook and its questions. `reference` is what the notebook passes to `load_checks`.
+
+    The grader marks the `questions`, and a person the `written` ones.
+    """
 
     path: Path
     notebook: dict[str, Any]
     reference: str
     questions: dict[str, Question]
+    written: dict[str, Written] = field(default_factory=dict)
+
+    @property
+    def points(self) -> dict[str, float]:
+        """Each question's points: the grader's first, then the written ones."""
+        return {name: each.points for name, each in (self.questions | self.written).items()}
 
     @property
     def max_score(self) -> float:
         """The points of all the questions."""
-        return sum(question.points for question in self.questions.values())
+        return round(sum(self.points.values()), 2)
 
     @property
     def data_files(self) -> dict[str, Path]:
@@ -73,15 +86,32 @@ def read_assignment(path: Path) -> Assignment:
     if stamp.get("format", FORMAT) > FORMAT:
         raise ValueError(f"{path} was made by a newer textclf_teach. Upgrade to open it.")
     found = LOAD_CHECKS.search("\n".join(code_cells(notebook).values()))
-    reference = found[1] if found else stamp.get("questions")
-    if not reference:
+    reference = found[1] if found else stamp.get("questions", "")
+    try:
+        written = written_questions(notebook["cells"])
+    except ValueError as error:
+        raise ValueError(f"{path}, {error}.") from None
+    if not reference and not written:
         raise ValueError(f'{path} names no questions: no cell calls load_checks("...").')
     if re.search(r"[/\\]", reference):
         raise ValueError(f"{path}: keep {reference} beside the notebook, and give only its name.")
     try:
-        questions = load_questions(reference, path.parent)
+        questions = load_questions(reference, path.parent) if reference else {}
         for question in questions.values():
             question.cases()  # so that faulty inputs are reported here
+        all_drawn(draws_of(questions), "1")
     except Exception as error:  # the file is somebody's own code, so it may raise anything
         raise ValueError(f"{reference} does not load. {type(error).__name__}: {error}") from error
-    return Assignment(path, notebook, reference, questions)
+    ids = Counter(
+        [*questions, *(each.id for each in written), "student", "status", "score", "max_score"]
+    )
+    if twice := [name for name, n in ids.items() if n > 1]:
+        raise ValueError(f"{path}: {twice[0]} is taken, by another question or in the grades.")
+    return Assignment(path, notebook, reference, questions, {each.id: each for each in written})
+
+
+def notebook_bytes(notebook: dict[str, Any]) -> bytes:
+    """Return a notebook as Jupyter would save it."""
+    import nbformat  # which is slow to load, and which a student's `check` does not need
+
+    return f"{nbformat.v4.writes(nbformat.from_dict(notebook))}\n".encode()

@@ -2,34 +2,39 @@
 
 A function keeps its visible inputs, and what the solution and each misconception return for them.
 A value, or anything with a judge, would be given away by its check, so that check only confirms
-that there is an answer.
+that there is an answer. A personal question keeps the code that draws its givens.
 """
 
 import json
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
-from textclf_teach.grading.diagnosis.marking import MARKED_LATER, expected_results
+from textclf_teach.grading.diagnosis.marking import expected_results
 from textclf_teach.grading.questions.answers import Result, results_of
+from textclf_teach.grading.questions.givens import Draw, fingerprint
 from textclf_teach.grading.questions.plain import decode, encode
-from textclf_teach.grading.questions.question import Misconception, Question
+from textclf_teach.grading.questions.question import Keyless, Misconception, Question, draws_of
 from textclf_teach.grading.release.notebooks import FORMAT
+from textclf_teach.grading.release.personal import givens_source
 
 TEMPLATE = '''"""The checks for this assignment. Keep this file beside the notebook."""
 
-from textclf_teach.grading.release.recorded import replayed
-
-QUESTIONS = replayed({record!r})
+from textclf_teach.grading.recorded import replayed
+{givens}
+QUESTIONS = replayed({record!r}{draws})
 '''
 
 
-def recorded_source(questions: dict[str, Question]) -> str:
+def recorded_source(questions: dict[str, Question], file: Path) -> str:
     """Return a Python file that can stand in for the instructor's."""
     records = []
     for question in questions.values():
         cases = question.cases()
         record = {name: getattr(question, name) for name in ("id", "points", "from_scratch")}
         record |= {"hints": list(question.hints), "tolerance": question.tolerance, "cases": cases}
+        if question.givens:
+            record["givens"] = question.givens.__name__
         if cases and question.judge is None:
             record["expected"] = expected_results(question, cases)
             record["misconceptions"] = [
@@ -37,7 +42,14 @@ def recorded_source(questions: dict[str, Question]) -> str:
                 for each in question.misconceptions
             ]
         records.append(record)
-    return TEMPLATE.format(record=json.dumps({"format": FORMAT, "questions": records}))
+    data: dict[str, Any] = {"format": 1, "questions": records}
+    if draws := draws_of(questions):
+        data |= {"format": FORMAT, "givens": fingerprint(draws)}
+    return TEMPLATE.format(
+        givens=f"\n{givens_source(questions, file)}\n" if draws else "",
+        record=json.dumps(data),
+        draws="".join(f", {draw.__name__}" for draw in draws),
+    )
 
 
 def is_recorded(source: str) -> bool:
@@ -50,12 +62,22 @@ def _bare(result: Result) -> Result:
     return {key: value for key, value in result.items() if key != "message"}
 
 
-def replayed(text: str) -> list[Question]:
+def replayed(text: str, *draws: Draw) -> list[Question]:
     """Return the questions that `recorded_source` wrote down. Released files call this."""
     data = json.loads(text)
     if data["format"] > FORMAT:
         raise ValueError("These checks were made by a newer textclf_teach. Upgrade to use them.")
-    return [_question(**record) for record in data["questions"]]
+    if draws and fingerprint(draws) != data["givens"]:
+        raise ValueError(
+            "This computer would draw other givens than your instructor's, so your answers would "
+            "be marked wrong. Get a new copy of this file, and their versions of numpy and "
+            "textclf_teach."
+        )
+    by_name = {draw.__name__: draw for draw in draws}
+    return [
+        _question(**record | {"givens": by_name.get(record.get("givens"))})
+        for record in data["questions"]
+    ]
 
 
 def _question(
@@ -67,10 +89,8 @@ def _question(
     if cases:
         fields["inputs"] = lambda _: [tuple(decode(case, exact=True)) for case in cases]
     if expected is None:
-        solution = (lambda *_: None) if cases else None
-        return Question(
-            solution=solution, judge=lambda *_: None, explanation=MARKED_LATER, **fields
-        )
+        solution = (lambda *_: None) if cases or fields["givens"] else None
+        return Keyless(solution=solution, judge=lambda *_: None, **fields)
     wrong = [
         Misconception(_replay(cases, results), advice) for results, advice in misconceptions or []
     ]
