@@ -6,7 +6,7 @@ from typing import Any
 from textclf_teach.base import inputs
 from textclf_teach.base.progress import with_progress
 from textclf_teach.data.corpus import Corpus
-from textclf_teach.metrics.multilabel import confusion_of
+from textclf_teach.metrics.scoring import confusion_of
 from textclf_teach.selection.candidates import Grid, best_of, candidates_from, fresh
 from textclf_teach.selection.folds import chosen_by_folds
 from textclf_teach.selection.parts import train_dev_test
@@ -49,7 +49,7 @@ def train_and_evaluate(
     for each in with_progress(candidates, "Candidate", progress):
         each.model.fit(X_train, train.labels)
         each.matrices = [confusion_of(dev.labels, each.model.predict(X_dev), corpus.classes)]
-    best = best_of(candidates)
+    best = best_of(candidates)  # by the macro-F1 of those matrices
 
     # Evaluate. Every choice has been made, and this is the only use of the test set.
     predicted = inputs.as_list(best.model.predict(features.transform(test.texts)), "predictions")

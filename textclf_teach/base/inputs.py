@@ -104,7 +104,7 @@ def random_generator(seed: int) -> np.random.Generator:
     return np.random.default_rng(seed)
 
 
-def agreed_classes(
+def classes_in(
     actual: set[Label],
     predicted: set[Label],
     declared: Iterable[Label] | None,

@@ -5,8 +5,10 @@ import unicodedata
 import warnings
 from collections.abc import Iterable
 from decimal import Decimal
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from textclf_teach.base.types import Ints, Label
@@ -28,7 +30,12 @@ def class_numbers(labels: list[Label]) -> tuple[list[Label], Ints]:
     """
     classes = sorted_labels(labels)
     position = {label: number for number, label in enumerate(classes)}
-    return classes, np.fromiter(map(position.__getitem__, labels), np.int64, len(labels))
+    return classes, np.array([position[label] for label in labels], np.int64)
+
+
+def label_array(labels: list[Label]) -> NDArray[Any]:
+    """Return labels as an array, in which strings stay Python's own."""
+    return np.array(labels, dtype=object if any(isinstance(x, str) for x in labels) else None)
 
 
 def indicator_matrix(label_sets: list[Iterable[Label]]) -> csr_array:

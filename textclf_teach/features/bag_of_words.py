@@ -1,4 +1,7 @@
-"""The bag of words: count each term of a fixed vocabulary, and forget the order."""
+"""The bag of words: count each term of a fixed vocabulary, and forget the order.
+
+`fit` and `transform` are in `base.py`. They call `_learn` and `_matrix` here.
+"""
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
@@ -23,9 +26,9 @@ def count_matrix(documents: list[list[int]], width: int) -> csr_array:
     for row, document in enumerate(documents):
         rows += [row] * len(document)
         columns += document
-    ones = np.ones(len(rows), int)  # a 1 for each occurrence; those in the same cell are added up
+    # scipy makes a sparse matrix from values and their cells, and adds up those that share one.
     cells = np.array(rows, np.int32), np.array(columns, np.int32)
-    return csr_array((ones, cells), shape=(len(documents), width))
+    return csr_array((np.ones(len(rows), int), cells), shape=(len(documents), width))
 
 
 def document_frequency(counts: csr_array) -> Ints:
@@ -34,7 +37,7 @@ def document_frequency(counts: csr_array) -> Ints:
 
 
 def as_count(limit: float, n_documents: int) -> float:
-    """Return a limit as a number of documents. A float is a share of them."""
+    """Return a limit as a number of documents. A float is a share: 0.29 of 100 is 29, not 28.99…"""
     return round(limit * n_documents, 6) if isinstance(limit, float) else limit
 
 
@@ -58,8 +61,8 @@ class BagOfWords(Features):
     ngrams: tuple[int, int] = (1, 1)
     unit: str = "word"
     binary: bool = False
-    min_df: float = 1
-    max_df: float = 1.0
+    min_df: float = 1  # one document
+    max_df: float = 1.0  # all of them
     tokenizer: Callable[[str], list[str]] = tokenize
 
     def terms(self, text: str) -> list[str]:
@@ -89,8 +92,8 @@ class BagOfWords(Features):
         keep = (low <= df) & (df <= high)
         self.feature_names_ = sorted(term for term, column in seen.items() if keep[column])
         self.vocabulary_ = {term: column for column, term in enumerate(self.feature_names_)}
-        counts = counts[:, [seen[term] for term in self.feature_names_]].sorted_indices()
-        return counts.sign() if self.binary else counts
+        counts = counts[:, [seen[term] for term in self.feature_names_]]  # those columns, in order
+        return counts.sign() if self.binary else counts  # sign() turns any count into 1
 
     def _matrix(self, texts: list[str]) -> csr_array:
         """Return the texts' counts. Terms outside the vocabulary are dropped."""

@@ -27,7 +27,7 @@ class Features(Estimator):
         """Learn from the training texts and return their matrix."""
         self._forget()
         X = self._learn(inputs.as_texts(texts), labels)
-        self.fingerprint_ = fingerprints.of_learned(self)
+        self.fingerprint_ = fingerprints.of_learned(self)  # only for a warning: X is unchanged
         return fingerprints.leave_on(X, self)
 
     def transform(self, texts: Iterable[str]) -> Matrix:

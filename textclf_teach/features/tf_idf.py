@@ -71,9 +71,9 @@ class TfIdf(BagOfWords):
         if self.sublinear:
             tf.data = 1 + np.log(tf.data)  # .data holds the cells that are not zero
         tf_idf = tf * self.idf_  # each column times its term's idf
-        if normalize:
-            tf_idf = tf_idf / row_lengths(tf_idf).reshape(-1, 1)  # each row over its own length
-        return tf_idf.tocsr()
+        if normalize:  # reshape stands the lengths in a column, one beside each row
+            tf_idf = tf_idf / row_lengths(tf_idf).reshape(-1, 1)
+        return tf_idf.tocsr()  # stored row by row, like the counts
 
     def explain(self, term: str, text: str) -> Working:
         """Return the working for one term's weight in one text (see `views/features.py`)."""

@@ -4,10 +4,14 @@ import unicodedata
 
 import regex
 
-# Unlike the standard `re`, `regex` counts vowel signs and other marks as part of a word.
-WORD = r"\w[\w']*(?<!')"  # letters and digits, with apostrophes inside but not at the end
-SYMBOL = r"(?=[\p{So}\p{ExtPict}\p{Sc}])\X"  # one whole symbol, emoji or currency sign
-TOKEN = regex.compile(f"{WORD}|{SYMBOL}")
+# A pattern for the `regex` package, which unlike `re` counts vowel signs as part of a word.
+TOKEN = regex.compile(
+    r"""
+      \w [\w']* (?<! ')    # a letter or digit, then more of them or apostrophes, not ending in '
+    | (?= [\p{So}\p{ExtPict}\p{Sc}] ) \X    # or, if a symbol, emoji or currency is next, all of it
+    """,
+    regex.VERBOSE,
+)
 
 SAME_SPELLING = [
     ("’", "'"),
@@ -41,7 +45,7 @@ def tokenize(text: str) -> list[str]:
     """
     if not isinstance(text, str):
         raise TypeError(f"tokenize takes one string, not {type(text).__name__}.")
-    return TOKEN.findall(normalize(text), concurrent=False)  # no threads here, so quicker
+    return TOKEN.findall(normalize(text), concurrent=False)  # every match; the flag is for speed
 
 
 def word_ngrams(tokens: list[str], n: int) -> list[str]:

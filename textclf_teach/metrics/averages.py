@@ -41,6 +41,7 @@ class ClassMetrics(Displayable):
     """The metrics of anything that has `Outcomes` for each class.
 
     Each takes a class, as in `recall("spam")`, or an average, as in `recall(average="macro")`.
+    An average leaves out a class that is never actual and never predicted, as it has no score.
     """
 
     total: float  # the number of documents
@@ -49,7 +50,7 @@ class ClassMetrics(Displayable):
 
     @classmethod
     def _from_pairs(cls, pairs: Pairs, classes: list[Label]) -> Self:
-        self = cls.__new__(cls)  # not through __init__, which is for a grid
+        self = cls.__new__(cls)  # an empty one: __init__ is for a grid
         self._count(pairs, classes)
         return self
 

@@ -9,12 +9,11 @@ from itertools import chain
 from textclf_teach.base import checks, inputs
 from textclf_teach.base.display import Displayable
 from textclf_teach.base.types import Label, Pairs
-from textclf_teach.metrics.multilabel import AnyConfusion, confusion_of
+from textclf_teach.metrics.scoring import AnyConfusion, confusion_of, macro_f1
 from textclf_teach.metrics.uncertainty import (
     Interval,
     MatrixMetric,
     interval_from,
-    macro_f1,
     redrawn,
     warn_if_untrustworthy,
 )

@@ -33,7 +33,7 @@ def outcomes_by_class(pairs: Pairs, classes: list[Label]) -> dict[Label, Outcome
     >>> vars(outcomes_by_class(pairs, ["spam", "ham"])["spam"])
     {'tp': 5, 'fp': 0, 'fn': 1, 'tn': 9}
     """
-    tp, fp, fn = Counter[Label](), Counter[Label](), Counter[Label]()
+    tp, fp, fn = (dict.fromkeys(classes, 0) for _ in range(3))
     for (actual, predicted), n in pairs.items():
         if actual == predicted:
             tp[actual] += n
@@ -74,7 +74,7 @@ class ConfusionMatrix(ClassMetrics):
             inputs.as_labels(predicted, "predicted"),
         )
         checks.check_same_length(actual=truth, predicted=guesses)
-        names = inputs.agreed_classes(set(truth), set(guesses), classes, most=MOST_CLASSES)
+        names = inputs.classes_in(set(truth), set(guesses), classes, most=MOST_CLASSES)
         return cls._from_pairs(Counter(zip(truth, guesses, strict=True)), names)
 
     @classmethod
@@ -97,7 +97,7 @@ class ConfusionMatrix(ClassMetrics):
     def counts(self) -> NDArray[Any]:
         """The grid, with a row for each actual class and a column for each predicted one."""
         position = {label: number for number, label in enumerate(self.classes)}
-        grid = np.zeros((len(position), len(position)), type(self.total))
+        grid = np.zeros((len(position), len(position)), dtype=type(self.total))  # int or float
         for (actual, predicted), n in self._pairs.items():
             grid[position[actual], position[predicted]] = n
         grid.flags.writeable = False

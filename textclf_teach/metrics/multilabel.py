@@ -7,7 +7,6 @@ from typing import Self
 from textclf_teach.base import checks, inputs
 from textclf_teach.base.types import Label, Pairs
 from textclf_teach.metrics.averages import ClassMetrics
-from textclf_teach.metrics.confusion import ConfusionMatrix
 from textclf_teach.metrics.outcomes import out_of, ratio
 
 
@@ -36,11 +35,11 @@ class MultilabelConfusion(ClassMetrics):
         truth = inputs.as_label_sets(actual, "actual")
         guesses = inputs.as_label_sets(predicted, "predicted")
         checks.check_same_length(actual=truth, predicted=guesses)
-        names = inputs.agreed_classes(set().union(*truth), set().union(*guesses), classes)
+        names = inputs.classes_in(set().union(*truth), set().union(*guesses), classes)
         return cls._from_pairs(Counter(zip(truth, guesses, strict=True)), names)
 
     def _count(self, pairs: Pairs, classes: list[Label]) -> None:
-        tp, fp, fn = Counter[Label](), Counter[Label](), Counter[Label]()
+        tp, fp, fn = (dict.fromkeys(classes, 0) for _ in range(3))
         for (actual, predicted), n in pairs.items():
             for label in actual | predicted:
                 outcome = fp if label not in actual else fn if label not in predicted else tp
@@ -60,15 +59,3 @@ class MultilabelConfusion(ClassMetrics):
     def per_document_f1(self) -> float:
         """Return the mean over documents of each one's own F1."""
         return sum(n * set_f1(a, p) for (a, p), n in self._pairs.items()) / self.total
-
-
-AnyConfusion = ConfusionMatrix | MultilabelConfusion
-
-
-def confusion_of(
-    actual: Iterable[Label], predicted: Iterable[Label], classes: Iterable[Label] | None = None
-) -> AnyConfusion:
-    """Return whichever kind of matrix suits the labels."""
-    actual = inputs.as_list(actual, "actual")
-    kind = MultilabelConfusion if inputs.is_multilabel(actual) else ConfusionMatrix
-    return kind.from_labels(actual, predicted, classes=classes)

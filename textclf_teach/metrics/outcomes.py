@@ -91,5 +91,5 @@ def pooled(outcomes: list[Outcomes]) -> Outcomes:
 
 def out_of(total: float, *, tp: float, fp: float, fn: float) -> Outcomes:
     """Return the outcomes in which all the other documents are true negatives."""
-    tn = round(total - tp - fp - fn, 9)  # expected counts are fractions, which subtract inexactly
+    tn = round(total - tp - fp - fn, 9)  # `at_prevalence` gives fractions, which are inexact
     return Outcomes(tp=tp, fp=fp, fn=fn, tn=max(0, tn))

@@ -12,7 +12,7 @@ import numpy as np
 
 from textclf_teach.base import checks, inputs
 from textclf_teach.base.display import Displayable
-from textclf_teach.metrics.multilabel import AnyConfusion
+from textclf_teach.metrics.scoring import AnyConfusion, macro_f1
 
 Kind = TypeVar("Kind")
 MatrixMetric = Callable[[Any], float]
@@ -29,11 +29,6 @@ class Interval(Displayable):
 
     def __contains__(self, value: float) -> bool:
         return self.low <= value <= self.high
-
-
-def macro_f1(cm: AnyConfusion) -> float:
-    """Return the score by which this library compares models, unless told otherwise."""
-    return cm.f1(average="macro")
 
 
 def hoeffding_interval(successes: int, n: int, *, confidence: float = 0.95) -> Interval:

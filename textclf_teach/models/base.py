@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from textclf_teach.base import checks, inputs
 from textclf_teach.base.estimator import Classes, Model
-from textclf_teach.base.labels import class_numbers
+from textclf_teach.base.labels import class_numbers, label_array
 from textclf_teach.base.types import Floats, Ints, Label, Matrix
 from textclf_teach.base.wording import listed
 
@@ -57,8 +57,7 @@ class Classifier(Model):
     def predict(self, X: Matrix) -> NDArray[Any]:
         """Return the label with the highest score for each document."""
         winners = self.scores(X).argmax(axis=1)
-        has_strings = any(isinstance(label, str) for label in self.classes_)
-        return np.asarray(np.array(self.classes_, dtype=object if has_strings else None)[winners])
+        return np.asarray(label_array(self.classes_)[winners])
 
     def decision_function(self, X: Matrix) -> Floats:
         """Return `scores` or, for two classes, one number: the second's lead over the first."""

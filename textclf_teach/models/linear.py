@@ -41,7 +41,10 @@ class Evidence(Displayable):
 
 
 class LinearClassifier(Classifier):
-    """scores = X @ weights_ + bias_, where `weights_` has shape (features, classes)."""
+    """scores = X @ weights_ + bias_, where `weights_` has shape (features, classes).
+
+    `@` multiplies matrices: for each document and class, it adds up value × weight over the terms.
+    """
 
     weights_: Floats
     bias_: Floats

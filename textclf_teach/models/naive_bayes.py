@@ -16,7 +16,10 @@ from textclf_teach.models.linear import Evidence, LinearClassifier
 
 def totals_by_class(X: csr_array, y: Ints) -> Floats:
     """Return each term's total in each class's documents, in shape (terms, classes)."""
-    return np.column_stack([X[y == c].sum(axis=0) for c in np.unique(y)])
+    totals = np.zeros((X.shape[1], y.max() + 1))
+    for c in range(y.max() + 1):
+        totals[:, c] = X[y == c].sum(axis=0)  # the rows of class c, added up
+    return totals
 
 
 def log_prior(y: Ints) -> Floats:
@@ -33,7 +36,7 @@ def log_likelihood(counts: Floats, alpha: float) -> Floats:
     array([0.75, 0.25])
     """
     smoothed = counts + alpha  # a row for each term, and a column for each class
-    totals = smoothed.sum(axis=0)
+    totals = smoothed.sum(axis=0)  # each class's tokens + alpha × V
     totals[totals == 0] = 1  # a class with no terms at all, when alpha = 0
     with np.errstate(divide="ignore"):  # with alpha = 0, an unseen term has ln 0 = −∞
         return np.asarray(np.log(smoothed / totals))
@@ -44,7 +47,7 @@ class NaiveBayes(LinearClassifier, ProbabilisticClassifier):
     """Multinomial Naive Bayes: each class is a bag of terms that documents are drawn from.
 
     alpha: a pretend count added to every term in every class, so that none is impossible.
-    After `fit`, `bias_` is ln P(class) and `weights_` is ln P(term | class).
+    `fit`, in `base.py`, calls `_fit`: `bias_` is ln P(class) and `weights_` is ln P(term | class).
 
     >>> model = NaiveBayes(alpha=1).fit([[2, 0], [0, 2]], ["ham", "spam"])
     >>> model.predict_proba([[0, 1]])
@@ -61,7 +64,8 @@ class NaiveBayes(LinearClassifier, ProbabilisticClassifier):
 
     def _scores(self, X: Matrix) -> Floats:
         scores = super()._scores(X)
-        impossible = np.isneginf(scores).all(axis=1)  # in every class, which takes alpha = 0
+        # The rest is only for alpha = 0, when a document can score ln 0 = −∞ in every class.
+        impossible = (scores == -np.inf).all(axis=1)
         if impossible.any():
             scores[impossible] = self.bias_
             warnings.warn(
@@ -78,7 +82,8 @@ class NaiveBayes(LinearClassifier, ProbabilisticClassifier):
                 "Naive Bayes reads features as counts, but some here are negative. "
                 "For LSA or embeddings, use LogisticRegression."
             )
-        return X.multiply(X > 0) if self.alpha == 0 else X  # drop stored zeros, as 0 × −∞ is NaN
+        # With alpha = 0 a weight can be −∞, and 0 × −∞ is no number, so zeros must not be stored.
+        return X.multiply(X > 0) if self.alpha == 0 else X
 
     def explain(self, x: Matrix, feature_names: Sequence[str]) -> Evidence:
         """Return each term's count × ln P(term | class), for a matrix of one document."""

@@ -9,8 +9,7 @@ from typing import Any
 
 from textclf_teach.base import inputs
 from textclf_teach.base.wording import one_line
-from textclf_teach.metrics.multilabel import AnyConfusion
-from textclf_teach.metrics.uncertainty import macro_f1
+from textclf_teach.metrics.scoring import AnyConfusion, macro_f1
 from textclf_teach.models.one_vs_rest import OneVsRest
 
 Grid = Mapping[str, Iterable[Any]]
@@ -48,6 +47,7 @@ def candidates_from(model: Any, grid: Grid | None, multilabel: bool) -> list[Can
         grid = {name: inputs.as_list(values, name) for name, values in (grid or {}).items()}
     except (AttributeError, TypeError):
         raise TypeError("grid must be a dict of lists, as in {'alpha': [0.1, 1.0]}.") from None
+    # {"a": [1, 2], "b": [3]} gives {"a": 1, "b": 3} and {"a": 2, "b": 3}.
     combinations = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
     candidates = [
         Candidate(built(each, params, multilabel), params, one_line(fresh(each, "predict")))
@@ -71,6 +71,7 @@ def fresh(estimator: Any, method: str) -> Any:
 
 
 def built(model: Any, params: dict[str, Any], multilabel: bool) -> Any:
+    """Return an untrained copy with these settings. Multilabel data needs one for each label."""
     model = fresh(model, "predict")
     if multilabel and not isinstance(model, OneVsRest):
         model = OneVsRest(model)

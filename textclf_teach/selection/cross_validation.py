@@ -10,8 +10,7 @@ from textclf_teach.base.progress import with_progress
 from textclf_teach.base.types import Label
 from textclf_teach.base.wording import one_line, shown
 from textclf_teach.data.corpus import Corpus, check_corpus
-from textclf_teach.metrics.multilabel import AnyConfusion, confusion_of
-from textclf_teach.metrics.uncertainty import macro_f1
+from textclf_teach.metrics.scoring import AnyConfusion, confusion_of, macro_f1
 from textclf_teach.selection.candidates import built, fresh
 from textclf_teach.selection.parts import copies_note, n_copies
 from textclf_teach.splitting.grouped import Groups

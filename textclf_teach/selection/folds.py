@@ -6,7 +6,7 @@ from typing import Any
 from textclf_teach.base import inputs
 from textclf_teach.base.progress import with_progress
 from textclf_teach.data.corpus import Corpus, check_corpus
-from textclf_teach.metrics.multilabel import confusion_of
+from textclf_teach.metrics.scoring import confusion_of
 from textclf_teach.selection.candidates import Grid, best_of, candidates_from, fresh
 from textclf_teach.selection.cross_validation import cross_validate
 from textclf_teach.selection.parts import train_dev_test

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from textclf_teach.base.wording import counted
 from textclf_teach.data.corpus import Corpus, check_corpus
 from textclf_teach.splitting.duplicates import canonical
@@ -12,21 +14,24 @@ from textclf_teach.splitting.splits import split
 def train_dev_test(
     corpus: Corpus, ratios: Iterable[float] | None, groups: Groups, seed: int
 ) -> tuple[Corpus, ...]:
-    """Return a new split, or the official one if there is one and no other was asked for."""
+    """Return a new split or, if no other was asked for, any that the corpus's authors chose."""
     check_corpus(corpus)
     official = corpus.official_split if ratios is None and groups is None else None
-    if official and len(official) == 2:  # it has no dev, so a tenth of train stands in
-        train, test = official
-        rows = (
-            [train.rows[row] for row in part.rows] for part in split(train, (0.9, 0.1), seed=seed)
+    if official is None:
+        parts = split(
+            corpus, (0.8, 0.1, 0.1) if ratios is None else ratios, seed=seed, groups=groups
         )
-        return *(corpus[each] for each in rows), test
-    parts = official or split(
-        corpus, (0.8, 0.1, 0.1) if ratios is None else ratios, seed=seed, groups=groups
-    )
-    if len(parts) != 3:
-        raise ValueError(f"ratios needs three shares, for train, dev and test, not {len(parts)}.")
-    return parts
+        if len(parts) != 3:
+            raise ValueError(
+                f"ratios needs three shares, for train, dev and test, not {len(parts)}."
+            )
+        return parts
+    if len(official) == 3:
+        return official
+    whole, test = official  # there is no dev, so a tenth of train stands in
+    train, dev = split(whole, (0.9, 0.1), seed=seed)
+    rows = np.array(whole.rows)  # so that each part knows its rows in the corpus itself
+    return corpus[rows[train.rows]], corpus[rows[dev.rows]], test
 
 
 def n_copies(train: Corpus, held_out: Corpus) -> int:

@@ -13,7 +13,7 @@ from textclf_teach.base.types import Label
 from textclf_teach.base.wording import counted, excerpt, one_line, shown, shown_label
 from textclf_teach.data.corpus import Corpus
 from textclf_teach.features.base import feature_names
-from textclf_teach.metrics.multilabel import AnyConfusion
+from textclf_teach.metrics.scoring import AnyConfusion
 from textclf_teach.models.linear import Evidence, LinearClassifier
 from textclf_teach.models.one_vs_rest import OneVsRest
 from textclf_teach.selection.candidates import Candidate

@@ -41,7 +41,7 @@ def split(
     groups = corpus.groups if groups is None else groups
     if groups is None and not (stratify and corpus.multilabel):
         part_of = stratified_parts(_strata(corpus, stratify), shares, rng)
-    else:
+    else:  # groups, or several labels a document
         part_of = _greedy_parts(corpus, shares, rng, stratify, groups, lone_to_train=stratify)
     _check_none_empty(part_of, len(shares))
     parts = tuple(corpus[part_of == number] for number in range(len(shares)))

@@ -7,13 +7,8 @@ from textclf_teach.base.types import Label
 from textclf_teach.base.wording import counted, listed, percent, shown
 from textclf_teach.commands.evaluate.run import Evaluation
 from textclf_teach.metrics.comparison import mcnemar
-from textclf_teach.metrics.multilabel import confusion_of
-from textclf_teach.metrics.uncertainty import (
-    Interval,
-    bootstrap_interval,
-    macro_f1,
-    wilson_interval,
-)
+from textclf_teach.metrics.scoring import confusion_of, macro_f1
+from textclf_teach.metrics.uncertainty import Interval, bootstrap_interval, wilson_interval
 
 FEWEST_TO_JUDGE = 10
 

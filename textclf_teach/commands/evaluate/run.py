@@ -11,7 +11,7 @@ from textclf_teach.base.wording import counted, listed
 from textclf_teach.data.corpus import Corpus
 from textclf_teach.data.reader.reading import Reading
 from textclf_teach.features.tf_idf import TfIdf
-from textclf_teach.metrics.multilabel import AnyConfusion, confusion_of
+from textclf_teach.metrics.scoring import AnyConfusion, confusion_of
 from textclf_teach.models.baseline import MajorityBaseline
 from textclf_teach.models.logistic import LogisticRegression
 from textclf_teach.models.naive_bayes import NaiveBayes
