@@ -11,7 +11,7 @@ from typing import Any
 MOVED = {
     "course.lab": ["commands.start.lab"],
     "course.progress": ["commands.check"],
-    "data.columns": ["data.reader.columns"],
+    "data.columns": ["data.reader.columns", "data.reader.header"],
     "data.decoding": ["data.reader.decoding"],
     "data.delimited": ["data.reader.delimited"],
     "data.download": ["data.named.download"],

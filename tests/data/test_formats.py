@@ -25,6 +25,16 @@ SHAPES = {
     "columns with unusual names": UNUSUAL.to_json(),
     "wrapped": json.dumps({"version": 2, "tickets": RECORDS}, indent=2),
     "nested": json.dumps([{"data": {"text": t}, "meta": {"label": label}} for t, label in ROWS]),
+    "deep, as Label Studio exports": json.dumps(
+        [
+            {
+                "id": n,
+                "data": {"text": t},
+                "annotations": [{"result": [{"value": {"choices": [c]}}]}],
+            }
+            for n, (t, c) in enumerate(ROWS)
+        ]
+    ),
     "by id": json.dumps({f"t-{n}": record for n, record in enumerate(RECORDS)}),
     "by text": json.dumps(dict(ROWS)),
     "keys that differ by case": json.dumps([record | {"Text": "x"} for record in RECORDS]),
@@ -48,8 +58,33 @@ def test_json_with_a_list_of_texts_for_each_class(tmp_path):
 
 def test_json_lists_of_labels_are_multilabel(tmp_path):
     content = '{"text": "a", "tags": ["tax", "law"]}\n{"text": "b", "tags": []}\n{"text": "c"}'
-    corpus = tc.read_corpus(saved(tmp_path, content, "a.jsonl"))
+    with pytest.warns(UserWarning, match=r"no class: 2 \(lines 2, 3\)"):
+        corpus = tc.read_corpus(saved(tmp_path, content, "a.jsonl"))
     assert corpus.labels == [{"tax", "law"}, set(), set()]
+
+
+def test_rows_not_yet_labelled_do_not_make_a_corpus_multilabel(tmp_path):
+    rows = [*((text, [label]) for text, label in ROWS), ("to do", []), ("also to do", [])]
+    content = "\n".join(json.dumps({"text": text, "label": own}) for text, own in rows)
+    found = read(saved(tmp_path, content, "a.jsonl"))
+    assert found.corpus == TICKETS
+    assert found.notices == ["Rows with no label, skipped: 2 (lines 13, 14)."]
+
+
+def test_labels_in_a_list_of_objects(tmp_path):
+    tags = [["tax", "law"], ["law"]]
+    records = [{"text": "a", "labels": [{"name": tag} for tag in own]} for own in tags]
+    path = saved(tmp_path, json.dumps(records), "a.json")
+    with pytest.raises(ValueError, match="'tax, law' looks like several labels"):
+        tc.read_corpus(path)
+    assert tc.read_corpus(path, multilabel=True).labels == [{"tax", "law"}, {"law"}]
+
+
+def test_a_zip_is_not_called_a_damaged_spreadsheet(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("tickets.csv", FRAME.to_csv())
+    with pytest.raises(ValueError, match=r"is a zip of 'tickets.csv'.*Unpack it"):
+        tc.read_corpus(tmp_path / "a.zip")
 
 
 def test_json_numbers_stay_as_typed_and_null_is_missing(tmp_path):
@@ -74,7 +109,8 @@ def test_one_of_several_json_tables_must_be_named(tmp_path):
         ("[]", "no rows"),
         ('{"a": ["hi"], "b": ["bye"], "a": ["hello"]}', "the key 'a' twice"),
         ('{"text": ["a", "b"], "label": ["c"]}', "differ in length"),
-        pytest.param("[" * 100_000, "more than 100 levels", id="deep"),
+        ('[{"text": "a", "label": [[0, 5, "name"]]}]', "labels in .*name.* cannot be read"),
+        pytest.param("[" * 100_000, "nested too deeply", id="deep"),
     ],
 )
 def test_bad_json_names_its_fault(tmp_path, content, cause):
@@ -121,11 +157,13 @@ def test_a_workbook_that_unpacks_to_too_much(tmp_path, monkeypatch):
         tc.read_corpus(path)
 
 
-def test_a_stray_far_cell_in_xlsx(tmp_path):
+@pytest.mark.parametrize(("cell", "cause"), [("XFD1000000", "limit"), ("Z99", "limit of 1,000")])
+def test_a_stray_far_cell_in_xlsx(tmp_path, monkeypatch, cell, cause):
+    monkeypatch.setattr(spreadsheet, "MOST_CELLS", 1000)
     book = openpyxl.Workbook()
-    book.active["A1"], book.active["BZ1000000"] = "text", "oops"
+    book.active["A1"], book.active[cell] = "text", "oops"
     book.save(tmp_path / "a.xlsx")
-    with pytest.raises(ValueError, match="limit of 50 million cells"):
+    with pytest.raises(ValueError, match=f"{cause}.*Delete any stray cell"):
         tc.read_corpus(tmp_path / "a.xlsx")
 
 
@@ -143,9 +181,9 @@ def test_repeated_cells_in_ods(tmp_path):
                 new.writestr(name, old.read(name).replace(end, row.encode() + end))
         return tmp_path / "b.ods"
 
-    cell = '<table:table-cell table:number-columns-repeated="60" {}/>'
+    cell = '<table:table-cell table:number-columns-repeated="600" {}/>'
     assert tc.read_corpus(with_block(cell.format(""))) == TICKETS  # as LibreOffice pads a sheet
-    with pytest.raises(ValueError, match="limit of 50 million cells"):
+    with pytest.raises(ValueError, match=r"too large.*Delete any stray cell"):
         tc.read_corpus(with_block(cell.format('office:value-type="float" office:value="1"')))
 
 
@@ -179,6 +217,46 @@ def test_every_odd_file_in_class_folders_is_accounted_for(folder):
     assert [name for name in odd if f"(file {name!r})" not in str(found.notices)] == []
 
 
+def laid_out(folder, *names):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        saved(folder, name, name)
+    return folder
+
+
+@pytest.mark.parametrize("parts", ["train test", "train val test", "news-train news-test"])
+def test_folders_for_an_official_split(tmp_path, parts):
+    files = [[f"{part}/{label}/1.txt" for label in ("neg", "pos")] for part in parts.split()]
+    train = parts.split()[0]
+    odd = ["README", f"{train}/urls.txt", f"{train}/unsup/1.txt", "docs/old/1.txt"]
+    found = read(laid_out(tmp_path, *odd, *(name for own in files for name in own)))
+    assert found.corpus.classes == ["neg", "pos"]
+    assert [part.texts for part in found.corpus.official_split] == files
+    assert [name for name in odd if name not in str(found.notices)] == []
+
+
+@pytest.mark.parametrize("names", ["train/1.txt test/2.txt", "Training/1.txt unsup/2.txt"])
+def test_folders_for_a_split_with_no_classes_in_them(tmp_path, names):
+    with pytest.raises(ValueError, match=r"train and test folders.*one folder for each class"):
+        tc.read_corpus(laid_out(tmp_path, *names.split()))
+
+
+@pytest.mark.parametrize(
+    ("names", "classes", "notice"),
+    [
+        ("pos/1 neg/1 Unlabeled/1 unsup/1", "neg pos", "unlabelled texts, skipped: 2"),
+        ("bus/1 car/1 train/1", "bus car train", "named like a part of a split: 1"),
+        ("train/pos/1 train/neg/1 test/1", "neg pos", "no official split"),
+    ],
+)
+def test_no_folder_for_a_part_or_for_unlabelled_texts_is_silently_a_class(
+    tmp_path, names, classes, notice
+):
+    found = read(laid_out(tmp_path, *names.split()))
+    assert (found.corpus.classes, found.corpus.official_split) == (classes.split(), None)
+    assert notice in " ".join(found.notices)
+
+
 def test_bad_folders(folder):
     with pytest.raises(ValueError, match="one folder for each class"):
         tc.read_corpus(folder / "app")
@@ -206,4 +284,4 @@ def test_missing_values_in_a_frame():
 
 def test_collections_of_labels_in_a_frame():
     frame = pd.DataFrame({"text": list("abc"), "labels": [{"x", "y"}, np.array(["y"]), ()]})
-    assert tc.read_corpus(frame).labels == [{"x", "y"}, {"y"}, set()]
+    assert read(frame).corpus.labels == [{"x", "y"}, {"y"}, set()]

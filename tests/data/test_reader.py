@@ -2,6 +2,8 @@
 
 import csv
 import gzip
+import lzma
+import re
 
 import pytest
 from hypothesis import given
@@ -10,6 +12,7 @@ from hypothesis import strategies as st
 import textclf_teach as tc
 from tests.data.tickets import HEADER, ROWS, TICKETS, as_csv, saved
 from textclf_teach.data.reader import sources
+from textclf_teach.data.reader.decoding import decoded
 from textclf_teach.data.reader.reading import read
 
 CLEAN, BODY = as_csv([HEADER, *ROWS]), as_csv(ROWS)
@@ -76,8 +79,7 @@ def test_another_way_of_saving_gives_the_same_corpus_without_a_warning(tmp_path,
         (CLEAN + "hello,\nbye\n", "no label, skipped: 2 (lines 14, 15)"),
         (CLEAN.replace(",app", ", App ", 1), "Merged the labels 'app', ' App ' as 'app'"),
         (CLEAN.encode("cp1252"), "read as cp1252"),
-        (CLEAN.encode("mac_roman"), "read as mac_roman"),
-        (CLEAN.encode().replace("£".encode(), b"\xa3"), "UTF-8 but for 1 byte"),
+        (CLEAN.encode("mac_roman"), "read as mac-roman"),
         (CLEAN.replace('"My', "My").replace('twice",', "twice,"), "back into the text: 1 (line 2)"),
         (CLEAN.replace('""try again later""', '\\"try again later\\"'), "stray quotation"),
     ],
@@ -203,6 +205,7 @@ LEGACY = {
     "cp1250": ["Můj balík nepřišel včas", "Nemůžu se přihlásit do účtu", "Vraťte mi peníze"],
     "cp1251": ["Моя посылка не пришла вовремя", "Не могу войти в приложение", "Верните деньги"],
     "cp1253": ["Το δέμα μου δεν έφτασε", "Δεν μπορώ να συνδεθώ", "Θέλω τα χρήματά μου πίσω"],
+    "cp1254": ["Kargom zamanında gelmedi", "Giriş yapamıyorum", "Paramı geri istiyorum"],
     "cp1256": ["لم يصل الطرد بعد", "لا أستطيع تسجيل الدخول", "أريد استرداد أموالي"],
     "cp874": ["พัสดุยังไม่มาถึง", "เข้าสู่ระบบไม่ได้", "ขอคืนเงินด้วย"],
     "cp932": ["荷物がまだ届きません", "ログインできません", "返金をお願いします"],
@@ -220,12 +223,29 @@ def test_legacy_encodings_are_found(reading, encoding):
     assert f"read as {encoding}" in notices
 
 
-def test_a_wrong_guess_at_the_encoding_shows_itself_and_can_be_corrected(reading):
-    rows = [("Kargom zamanında gelmedi", "a"), ("Giriş yapamıyorum", "b")]
-    content = as_csv([HEADER, *rows]).encode("cp1254")
-    documents, notices = reading(content)
-    assert documents[0].text.split()[1] in notices
-    assert reading(content, encoding="cp1254") == (rows, "")
+@pytest.mark.parametrize(
+    ("content", "encoding"),
+    [
+        ("text,label\nKargom zamanında gelmedi,a\nGiriş yapamıyorum,b\n", "cp1254"),
+        ("text,label\nPaczka nie dotarła,a\nNie mogę się zalogować,b\n", "cp1250"),
+        ('Student,ID,SIS User ID,Section\n"Nowak, Łukasz",12,s12,A\n"Lee, Ann",3,s3,A\n', "cp1250"),
+        ("Student,ID,Section\nŁukasz Wiśniewski,12,A\nPaweł Zieliński,13,A\n", "cp1250"),
+    ],
+)
+def test_a_short_file_in_a_legacy_encoding(content, encoding):
+    assert decoded(content.encode(encoding), "a.csv")[0] == content
+
+
+def test_an_accent_late_in_a_long_file_is_utf_8():
+    content = "see you at six,ham\n" * 20_000 + "café,ham\n"
+    assert decoded(content.encode(), "a.csv") == (content, "")
+
+
+def test_a_guess_at_the_encoding_shows_itself_and_can_be_overruled(reading):
+    content = CLEAN.encode().replace("£".encode(), b"\xa3")  # no one encoding fits
+    assert "cafÃ©" in reading(content)[1]
+    documents, notices = reading(b"text,label\ncaf\xe9,a\n", encoding="cp1251")
+    assert (documents, notices) == ([("cafй", "a")], "")
 
 
 def test_two_possible_labels_are_listed_and_either_can_be_chosen(reading):
@@ -245,15 +265,91 @@ def test_two_possible_texts_are_listed(reading):
     assert reading(content, text="body") == (ROWS, "")
 
 
-@pytest.mark.parametrize(
-    "cell",
-    ["tax,law", "tax, law", "tax; law", "tax|law", "['tax', 'law']", "['tax' 'law']", "[tax, law]"],
-)
+PACKINGS = [
+    *("tax,law", "tax, law", "tax; law", "tax|law", "tax\nlaw", "[tax, law]", "{tax,law}"),
+    *("['tax', 'law']", "['tax' 'law']", "('tax', 'law')", '"tax","law"'),
+    '{"choices": ["tax", "law"]}',
+]
+
+
+@pytest.mark.parametrize("cell", PACKINGS)
 def test_multilabel_cells(reading, cell):
     content = as_csv([HEADER, ("a b", cell), ("c d", "law"), ("e f", ""), ("g h", "set()")])
     documents, notices = reading(content, multilabel=True)
     assert [label for _, label in documents] == [{"tax", "law"}, {"law"}, set(), set()]
-    assert notices == ""
+    assert notices.startswith("Rows with no labels, kept as documents that belong to no class: 2")
+
+
+UNKNOWN_PACKINGS = [
+    *(f"tax{joint}law" for joint in ("#", " ", "/", "+", " & ", " and ", "_", "-", ".", "\t")),
+    *('{"tax": 1, "law": 0}', '[{"name": "tax"}]', '{"tags": ["tax", "law"]}', "[['tax'], []]"),
+    *('c("tax", "law")', "(tax, law)", "[tax][law]", "<tax><law>", "tax:0.9,law:0.1", "#tax #law"),
+]
+
+
+@pytest.mark.parametrize("cell", UNKNOWN_PACKINGS)
+def test_labels_packed_in_another_way_are_refused_with_the_cell(reading, cell):
+    content = as_csv([HEADER, ("a b", cell), ("c d", "law"), ("e f", "tax")])
+    with pytest.raises(ValueError, match=re.escape(repr(" ".join(cell.split())))):
+        reading(content, multilabel=True)
+
+
+@pytest.mark.parametrize(
+    ("cells", "multilabel", "notice"),
+    [
+        (["credit card", "debit card", "law"], True, "no cell was split"),
+        (["tax#law", "law#tax", "art"], None, "read as one label: 'law#tax', 'tax#law'"),
+        (["tax#law", "tax,art", "law"], True, "read as one label: 'tax#law'"),
+    ],
+)
+def test_a_cell_that_stays_whole_against_the_odds_has_a_notice(reading, cells, multilabel, notice):
+    content = as_csv([HEADER, *zip("abc", cells, strict=True)])
+    assert notice in reading(content, multilabel=multilabel)[1]
+
+
+def test_symbols_inside_a_label_are_kept(reading):
+    content = as_csv([HEADER, ("a", "c#, ci/cd, children's books"), ("b", "health (diet); c++")])
+    sets = [{"c#", "ci/cd", "children's books"}, {"health (diet)", "c++"}]
+    assert reading(content, multilabel=True) == ([*zip("ab", sets, strict=True)], "")
+
+
+MARKED = [{"bill"}, {"bill", "login"}, {"post"}, {"login"}] * 3
+
+
+def marked_file(yes="1", no="0", **more):
+    names = ["bill", "login", "post"]
+    rows = [
+        (n, text, *(yes if name in own else no for name in names), *(v[n] for v in more.values()))
+        for n, (text, own) in enumerate(zip(TICKETS.texts, MARKED, strict=True))
+    ]
+    return as_csv([("id", "text", *names, *more), *rows])
+
+
+@pytest.mark.parametrize("marks", [("1", "0"), ("1.0", "0.0"), ("TRUE", "FALSE"), ("x", "")])
+def test_a_column_of_marks_for_each_class(reading, marks):
+    documents = [*zip(TICKETS.texts, MARKED, strict=True)]
+    assert reading(marked_file(*marks), multilabel=True) == (documents, "")
+    with pytest.raises(ValueError, match="--multilabel"):
+        reading(marked_file(*marks))
+
+
+def test_other_columns_beside_columns_of_marks(reading):
+    documents, notices = reading(marked_file(team="ab" * 6), multilabel=True)
+    assert [label for _, label in documents] == MARKED
+    assert "'team' (such as 'a') is not" in notices
+    assert reading(marked_file(tags=["a,b", "b"] * 6), multilabel=True, label="tags")[0][0][1] == {
+        *"ab"
+    }
+    with pytest.raises(ValueError, match="line 13, the column 'app' must be 0 or 1"):
+        reading(marked_file(app="01010101010?"), multilabel=True)
+
+
+@pytest.mark.parametrize("header", ["", "Class Index,Title,Description\n"])
+def test_unused_titles_have_a_notice_whose_advice_works(reading, header):
+    rows = [(label, text.split()[1] + "s" * n, text * 3) for n, (text, label) in enumerate(ROWS)]
+    assert "--text 2 --text 3" in reading(header + as_csv(rows))[1]
+    joined = [(f"{title}\n{text}", label) for label, title, text in rows]
+    assert reading(header + as_csv(rows), text=[2, 3]) == (joined, "")
 
 
 def test_cells_that_seem_multilabel_are_never_split_or_kept_unasked(reading):
@@ -284,7 +380,19 @@ REFUSED = [
     (",,\n,,\n", {"header": True}, "no rows"),
     ("one thing\nanother thing\n", {}, "only one column"),
     ("text,label\nhello,\n", {}, "No row .* has both"),
-    (gzip.compress(CLEAN.encode(), mtime=0), {}, "binary"),
+    (gzip.compress(CLEAN.encode(), mtime=0), {}, "gzip.*unpack it"),
+    (lzma.compress(CLEAN.encode()), {"encoding": "cp1252"}, "xz.*unpack it"),
+    ("__label__bill my card, again\n__label__app it broke, twice\n", {}, "fastText"),
+    ("my card, again __label__bill\nit broke, twice __label__app\n", {}, "fastText's"),
+    ("bill my card\napp it broke, twice\nbill the fee\n", {}, "not a table"),
+    ("".join(f"{label} {text}\n" for text, label in ROWS), {}, "is not a table"),
+    ("".join(f"{label} {n}, {text}\n" for n, text, label in NUMBERED), {}, "no label column"),
+    (as_csv([("id", "text"), *(row[:2] for row in NUMBERED)]), {}, "There is no label column"),
+    (as_csv(row[:2] for row in NUMBERED), {}, "no label column among '1'"),
+    ("id,text\n1,my card\n2,my parcel\n", {}, "no label column among 'id'"),
+    (as_csv([("user_id", "text"), *((n % 3, t) for n, t, _ in NUMBERED)]), {}, "among 'user_id'"),
+    ("text,label\na,['x']\nb,[]\n", {}, "--multilabel"),
+    ("text,label\na,[]\nb,[]\n", {"multilabel": True}, "has both"),
     (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), {}, "binary"),
     (b"%PDF-1.7\n", {}, "binary"),
     (b"PK\x03\x04 cut short", {}, "cannot be opened as a spreadsheet"),

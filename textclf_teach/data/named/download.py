@@ -5,12 +5,9 @@ import os
 import threading
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from platformdirs import user_cache_path
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
 
 PATIENCE_SECONDS = 5.0
 
@@ -55,24 +52,23 @@ def verified_copy(file: RemoteFile) -> Path | None:
 
 def fetch(files: Iterable[RemoteFile]) -> list[RemoteFile]:
     """Download the files that have no verified copy, and return those."""
-    from rich.progress import Progress
+    from rich.progress import track
 
     missing = [file for file in files if verified_copy(file) is None]
     if missing:
         _check_reachable(missing[0].url)
-        with Progress(transient=True) as progress:
-            for position, file in enumerate(missing, start=1):
-                _download(file, _Bar(progress, f"{position}/{len(missing)} {file.name}"))
+        for file in track(missing, "Downloading the corpora", transient=True):
+            _download(file)
     return missing
 
 
-def _download(file: RemoteFile, bar: "_Bar") -> None:
+def _download(file: RemoteFile) -> None:
     """Download one file. pooch gives it its name only once the checksum has matched."""
     import pooch
 
     pooch.get_logger().setLevel("WARNING")
     target = cache_folder() / file.name
-    downloader = pooch.HTTPDownloader(progressbar=bar, timeout=PATIENCE_SECONDS, chunk_size=2**16)
+    downloader = pooch.HTTPDownloader(timeout=PATIENCE_SECONDS, chunk_size=2**16)
     try:
         pooch.retrieve(file.url, file.sha256, target.name, target.parent, downloader=downloader)
     except ValueError as error:
@@ -106,21 +102,3 @@ def _check_reachable(url: str) -> None:
     thread.join(PATIENCE_SECONDS)
     if not answered.is_set():
         raise DownloadError(f"There is no connection to {url.split('/')[2]}.")
-
-
-class _Bar:
-    """A rich progress bar behind the four members that pooch asks for."""
-
-    def __init__(self, progress: "Progress", description: str) -> None:
-        self.total = 0
-        self._progress = progress
-        self._task = progress.add_task(description, total=None)
-
-    def update(self, n_bytes: int) -> None:
-        self._progress.update(self._task, total=self.total or None, advance=n_bytes)
-
-    def reset(self) -> None:
-        self._progress.reset(self._task)
-
-    def close(self) -> None:
-        self._progress.remove_task(self._task)

@@ -2,52 +2,43 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-import numpy as np
-
 from textclf_teach.base.wording import listed
-from textclf_teach.data.reader.columns import (
-    check_width,
-    is_known_name,
-    is_label_name,
-    n_usual_names,
-)
-from textclf_teach.data.reader.sheet import Row, Sheet, as_text, one_of
+from textclf_teach.data.reader.header import LABEL_NAMES, is_named, n_usual_names
+from textclf_teach.data.reader.sheet import Row, Sheet, as_text, check_width, folded, one_of
 
-DEEPEST_NESTING = 100
-STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
-SPACE = re.compile(r"\s*")
+NOT_SPACE = re.compile(r"\S")
 
 
-def read_json(text: str, name: str, table: str | None) -> Sheet:
+def read_json(text: str, table: str | None) -> Sheet:
     """Return the rows of one JSON document, or of one document a line."""
-    _check_nesting(text, name)
-    decoder = json.JSONDecoder(  # numbers stay as they were typed
-        parse_int=str, parse_float=str, strict=False, object_pairs_hook=_without_repeats
+    try:
+        documents = list(_documents(text))
+        if len(documents) > 1:
+            return _sheet(documents, "line")
+        return _sheet(list(enumerate(_records(documents[0][1], table), start=1)), "record")
+    except json.JSONDecodeError as error:
+        raise ValueError(f"This is not valid JSON at line {error.lineno}: {error.msg}.") from None
+    except RecursionError:
+        raise ValueError("The JSON is nested too deeply. Keep only texts and labels.") from None
+
+
+def _documents(text: str) -> Iterator[tuple[int, Any]]:
+    """Yield each document with the line that it starts on. Numbers stay as they were typed."""
+    decoder = json.JSONDecoder(
+        parse_int=str, parse_float=str, strict=False, object_pairs_hook=_object
     )
-    documents: list[tuple[int, Any]] = []
-    position, line = 0, 1
-    while (start := SPACE.match(text, position).end()) < len(text):  # type: ignore[union-attr]
-        try:
-            document, end = decoder.raw_decode(text, start)
-        except json.JSONDecodeError as error:
-            raise ValueError(
-                f"{name} is not valid JSON at line {error.lineno}: {error.msg}."
-            ) from None
-        line += text.count("\n", position, start)
-        documents.append((line, document))
-        line, position = line + text.count("\n", start, end), end
-    if len(documents) != 1:
-        return _sheet(documents, "line", name)
-    records, header = _records(documents[0][1], name, table)
-    sheet = _sheet(list(enumerate(records, start=1)), "record", name)
-    sheet.header = header or sheet.header
-    return sheet
+    line, start, end = 1, 0, 0
+    while found := NOT_SPACE.search(text, end):
+        line, start = line + text.count("\n", start, found.start()), found.start()
+        document, end = decoder.raw_decode(text, start)
+        yield line, document
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """Return a JSON object. Python would let a repeated key overwrite the first one's data."""
     if len(fields := dict(pairs)) < len(pairs):
         repeated = [key for key, n in Counter(key for key, _ in pairs).items() if n > 1]
@@ -55,72 +46,71 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def _check_nesting(text: str, name: str) -> None:
-    codes = np.frombuffer(STRING.sub("", text).encode("ascii", errors="ignore"), np.uint8)
-    steps = np.isin(codes, list(b"[{")).astype(np.int8) - np.isin(codes, list(b"]}"))
-    if steps[steps != 0].cumsum().max(initial=0) > DEEPEST_NESTING:
-        raise ValueError(f"{name} is nested more than {DEEPEST_NESTING} levels deep.")
-
-
-def _records(data: Any, name: str, table: str | None) -> tuple[list[Any], list[str] | None]:
-    """Return a document's records, and their fields' names if those are given apart."""
+def _records(data: Any, table: str | None) -> Iterable[Any]:
+    """Return a document's records, whatever its shape."""
     if not isinstance(data, dict):
-        return (data if isinstance(data, list) else [data]), None
-    if isinstance(data.get("columns"), list) and isinstance(data.get("data"), list):
-        return data["data"], [str(column) for column in data["columns"]]
-    tables = {
-        key: value
-        for key, value in data.items()
-        if isinstance(value, list) and value and all(isinstance(x, dict | list) for x in value)
-    }
-    all_lists = all(isinstance(value, list) for value in data.values())
+        return data if isinstance(data, list) else [data]
+    if isinstance(data.get("columns"), list) and _is_list_of(data.get("data"), list):
+        names = [*map(str, data["columns"])]
+        return [_object([*zip(names, row, strict=False)]) for row in data["data"]]
+    tables = [key for key, value in data.items() if _is_list_of(value, dict | list)]
+    all_lists = _is_list_of([*data.values()], list)
     if all_lists and len(tables) < len(data) and _are_columns(data):
         if len({len(column) for column in data.values()}) > 1:
-            raise ValueError(f"The lists in {name} should be columns, but differ in length.")
-        return [list(cells) for cells in zip(*data.values(), strict=True)], list(data)
+            raise ValueError("The JSON lists should be columns, but differ in length.")
+        return [dict(zip(data, row, strict=True)) for row in zip(*data.values(), strict=True)]
     if tables:
-        return tables[one_of(tables, table, list(tables), name)], None
+        return list(data[one_of(tables, table, tables)])
     if all_lists:  # a list of texts for each class
-        return [[text, label] for label, texts in data.items() for text in texts], ["text", "label"]
-    if all(isinstance(value, dict) for value in data.values()):
-        ids = dict.fromkeys(key for column in data.values() for key in column)
-        if not (any(map(is_known_name, data)) or all(map(str.isdecimal, ids))):
-            return list(data.values()), None  # a record for each id
-        check_width(len(data))
-        return [[column.get(key) for column in data.values()] for key in ids], list(data)
-    if len(data) > 2 and n_usual_names(list(data)) < 2:  # a label for each text
-        return [[text, label] for text, label in data.items()], ["text", "label"]
-    return [data], None
+        return [{"text": text, "label": label} for label, texts in data.items() for text in texts]
+    if _is_list_of([*data.values()], dict):
+        rows = defaultdict[str, dict[str, Any]](dict)
+        for name, column in data.items():
+            for key, cell in column.items():
+                rows[key][name] = cell
+        are_columns = any(map(is_named, data)) or all(map(str.isdecimal, rows))
+        return rows.values() if are_columns else data.values()  # or a record for each id
+    if len(data) > 2 and n_usual_names(data) < 2:
+        return [{"text": text, "label": label} for text, label in data.items()]
+    return [data]
+
+
+def _is_list_of(value: Any, kind: Any) -> bool:
+    return isinstance(value, list) and value != [] and all(isinstance(x, kind) for x in value)
 
 
 def _are_columns(lists: dict[str, list[Any]]) -> bool:
     """Return whether these are columns, one of them of labels, and not each class's texts."""
-    alike = len({len(cells) for cells in lists.values()}) == 1
-    repetitive = any(len(set(map(as_text, cells))) <= len(cells) / 2 for cells in lists.values())
-    return any(map(is_label_name, lists)) or (alike and (repetitive or "text" in lists))
+    if any(is_named(key, LABEL_NAMES) for key in lists):
+        return True
+    repeat = any(len(set(map(as_text, cells))) <= len(cells) / 2 for cells in lists.values())
+    return len(set(map(len, lists.values()))) == 1 and (repeat or "text" in lists)
 
 
-def _sheet(records: list[tuple[int, Any]], unit: str, name: str) -> Sheet:
+def _sheet(records: list[tuple[int, Any]], unit: str) -> Sheet:
     if all(isinstance(record, list) for _, record in records):
         return Sheet([Row(*record) for record in records], unit=unit)
-    flat = []
     for place, record in records:
         if not isinstance(record, dict):
-            raise ValueError(
-                f'In {name}, {unit} {place} is not an object like {{"text": "…", "label": "…"}}.'
-            )
-        flat.append((place, _flattened(record)))
+            raise ValueError(f"JSON {unit} {place} is not an object with a text and a label.")
+    flat = [(place, _flattened(record)) for place, record in records]
     header = list(dict.fromkeys(key for _, fields in flat for key in fields))
     check_width(len(header))
-    rows = [Row(place, [fields.get(key) for key in header]) for place, fields in flat]
-    return Sheet(rows, header, unit)
+    return Sheet([Row(place, [*map(fields.get, header)]) for place, fields in flat], header, unit)
 
 
 def _flattened(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Return nested fields under names such as "meta.label"."""
+    """Return nested fields under names such as "meta.label". A list's objects share their cells."""
     fields: dict[str, Any] = {}
     for key, value in record.items():
-        name = prefix + key.strip().casefold()
-        name = f"{prefix}{key} (2)" if name in fields else name
-        fields |= _flattened(value, f"{name}.") if isinstance(value, dict) else {name: value}
+        name = f"{prefix}{key} (2)" if prefix + folded(key) in fields else prefix + folded(key)
+        objects = [value] if isinstance(value, dict) else value
+        if not _is_list_of(objects, dict):
+            fields[name] = value
+            continue
+        pools = defaultdict(list)
+        for each in objects:
+            for inner, cell in _flattened(each, f"{name}.").items():
+                pools[inner].append(cell)
+        fields |= {inner: as_text(pool) if pool[1:] else pool[0] for inner, pool in pools.items()}
     return fields

@@ -1,4 +1,4 @@
-"""From a column of label cells to labels."""
+"""From label cells to labels."""
 
 import re
 import unicodedata
@@ -6,13 +6,21 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from textclf_teach.base.labels import look_alikes
+from textclf_teach.base.types import Label
 from textclf_teach.base.wording import excerpt, listed
-from textclf_teach.data.reader.sheet import Sheet, as_text
+from textclf_teach.data.reader.sheet import Sheet, as_text, folded
 
 MOST_CLASSES = 1000
+PRINTED_LIST = re.compile(  # as Label Studio, JSON, Python and numpy write one
+    r"""\{"choices": *\[(.*)\]\}|[\[{](.*)[\]}]|\((['"].*)\)|(?:set)?\(\)""", re.DOTALL
+)
+ITEM = re.compile(r"""'([^']*)'|"([^"]*)"|([^,;|\s][^,;|\n]*)""")  # quoted, or up to a separator
+NOT_A_NAME = re.compile(  # part of a mapping or an inner list, an open bracket, or a score
+    r"""^:|[{}]|[(\[]['"]|[(\[][^()\[\]]*$|[^\W\d][:=] ?[\d.]+$"""
+)
 SEPARATOR = re.compile(r"[,;|\n]")
-PRINTED_LIST = re.compile(r"[\[{].*[\]}]|set\(\)", re.DOTALL)  # as pandas saves a list or a set
-LIST_ITEM = re.compile(r"""'([^']*)'|"([^"]*)"|([^,\s][^,]*)""")
+SYMBOL, ANY_GAP = r"[^\w .-]", r"[\W_]"
+HOW_TO_PACK = "Put commas between labels, or save them as a JSON list of names."
 
 
 def labels_in(cell: Any, multilabel: bool) -> list[str]:
@@ -21,78 +29,98 @@ def labels_in(cell: Any, multilabel: bool) -> list[str]:
     >>> labels_in("tax, law", multilabel=True), labels_in("['tax']", True), labels_in(" ", False)
     (['tax', 'law'], ['tax'], [])
     """
-    if isinstance(cell, list):
-        parts = [as_text(item) for item in cell]
-    elif not multilabel:
-        parts = [as_text(cell)]
-    elif PRINTED_LIST.fullmatch(text := as_text(cell).strip()):
-        parts = ["".join(item) for item in LIST_ITEM.findall(text.removeprefix("set")[1:-1])]
+    if isinstance(cell, list) or not multilabel:
+        names = cell if isinstance(cell, list) else [cell]
+        is_unclear = any(isinstance(name, list | dict) for name in names)
     else:
-        parts = [part.strip() for part in SEPARATOR.split(text)]
-    return [part for part in parts if part.strip()]
+        text = as_text(cell).strip()
+        printed = PRINTED_LIST.fullmatch(text)
+        items = ITEM.findall("".join(printed.groups("")) if printed else text)
+        names = ["".join(item).strip() for item in items]
+        is_unclear = any(NOT_A_NAME.search(unquoted) for _, _, unquoted in items)
+    if is_unclear:
+        raise ValueError(f"The labels in {excerpt(str(cell))!r} cannot be read. {HOW_TO_PACK}")
+    return [as_text(name) for name in names if as_text(name).strip()]
 
 
-def is_multilabel(cells: list[Any], asked: bool | None, sheet: Sheet) -> bool:
-    """Return whether cells hold several labels. Where they only seem to, the user must say."""
-    has_lists = any(isinstance(cell, list) and len(cell) != 1 for cell in cells)
+def is_multilabel(cells: list[Any], asked: bool | None) -> bool:
+    """Return whether documents have sets of labels: the user says so, or a list holds several."""
+    has_lists = any(isinstance(cell, list) and len(cell) > 1 for cell in cells)
     if asked is False and has_lists:
         raise ValueError("The labels are lists, so they can only be read as multilabel.")
-    if asked is not None or has_lists:
-        return has_lists or bool(asked)
-    distinct = {_key(as_text(cell)) for cell in cells}
-    compound = sorted(label for label in distinct if SEPARATOR.search(label))
-    pieces = Counter(_key(piece) for label in distinct for piece in labels_in(label, True))
-    for label in compound:
-        if any(pieces[_key(piece)] > 1 for piece in labels_in(label, True)):
-            raise ValueError(
-                f"The label {excerpt(label, 80)!r} looks like several labels. Pass --multilabel or "
-                "multilabel=True to split such cells, or --single-label or multilabel=False "
-                "to keep them whole. If it is no label at all, choose another column with --label."
-            )
-    if compound:
-        sheet.notices.append(f"Each of these was read as one label: {listed(compound)}.")
-    return False
+    return has_lists or bool(asked)
 
 
-def check_not_indicators(label_lists: list[list[str]]) -> None:
-    """Refuse rows such as [0, 1, 0], which would pass for the two labels "0" and "1"."""
-    repeats = any(len(set(own)) < len(own) for own in label_lists)
-    if repeats and {label for own in label_lists for label in own} <= {"0", "1", "0.0", "1.0"}:
-        raise ValueError("The labels look like rows of 0/1 indicators. List their names instead.")
+def read_labels(
+    columns: list[list[Any]], several: bool, asked: bool | None, sheet: Sheet
+) -> list[list[Label]]:
+    """Return the labels in the actual column and in any column of predictions after it."""
+    found = [[labels_in(cell, several) for cell in column] for column in columns]
+    usual = _usual_spellings([[each for own in side for each in own] for side in found], sheet)
+    if asked is not False:
+        _check_unpacked(
+            [[usual[x] for x in own] for side in found for own in side], bool(asked), sheet
+        )
+    if several:
+        return [[{usual[each] for each in own} for own in side] for side in found]
+    return [[usual[own[0]] for own in side] for side in found]
 
 
-def _key(label: str) -> str:
-    return unicodedata.normalize("NFC", label).strip().casefold()
+def _check_unpacked(label_lists: list[list[str]], asked: bool, sheet: Sheet) -> None:
+    """Refuse, or point out, labels that seem to be several, however they were packed."""
+    labels = {label for own in label_lists for label in own}
+    if labels <= {"0", "1", "0.0", "1.0"} and any(len({*own}) < len(own) for own in label_lists):
+        raise ValueError("The labels look like lists of 0/1 indicators. List their names instead.")
+    compound, sharing = set(filter(SEPARATOR.search, labels)), _sharing(labels, SYMBOL, 1)
+    if any(len(own) > 1 for own in label_lists):
+        compound, packed = set(), set[str]()
+    elif asked:
+        packed = sharing | _sharing(labels, ANY_GAP, 2)
+        sheet.notices.append(f"Multilabel was asked for, but no cell was split. {HOW_TO_PACK}")
+    else:
+        packed = (compound & sharing) | (labels & {"[]", "set()"})
+    if packed:
+        raise ValueError(
+            f"The label {excerpt(min(packed))!r} looks like several labels. With --multilabel or "
+            "multilabel=True, cells are split at commas, semicolons and bars, and nowhere else. "
+            "--single-label or multilabel=False keeps them whole, and --label picks another column."
+        )
+    if doubtful := sorted(compound | _sharing(labels, SYMBOL, 2)):
+        sheet.notices.append(f"Each of these was read as one label: {listed(doubtful)}.")
 
 
-def usual_spellings(actual: list[str], predicted: list[str], sheet: Sheet) -> dict[str, str]:
-    """Map labels that differ only by case or outer spaces to their commonest actual spelling."""
+def _sharing(labels: set[str], gap: str, least: int) -> set[str]:
+    """Return the labels in several pieces, at least `least` of which other labels have too.
+
+    >>> _sharing({"tax#law", "tax", "law", "tax#art"}, "#", 2)
+    {'tax#law'}
+    """
+    pieces = {label: {*map(folded, re.split(gap, label))} - {""} for label in labels}
+    counts = Counter(piece for own in pieces.values() for piece in own)
+    several = (label for label, own in pieces.items() if len(own) > 1)
+    return {label for label in several if sum(counts[p] > 1 for p in pieces[label]) >= least}
+
+
+def _usual_spellings(sides: list[list[str]], sheet: Sheet) -> dict[str, str]:
+    """Map labels that differ only by case or spaces to their commonest actual spelling."""
     variants = defaultdict(list)
-    for label in dict(Counter(actual).most_common() + Counter(predicted).most_common()):
-        variants[_key(label)].append(label)
+    for label in dict(pair for side in sides for pair in Counter(side).most_common()):
+        variants[folded(label)].append(label)
+    actual = set(map(folded, set(sides[0])))
     if len(variants) > MOST_CLASSES:
         raise ValueError(
             f"There are {len(variants):,} different labels, and the limit is {MOST_CLASSES:,}. "
             "If that is the wrong column, choose another with "
-            + ("--predicted." if len(set(actual)) <= MOST_CLASSES else "--label or label=.")
+            + ("--predicted." if len(actual) <= MOST_CLASSES else "--label or label=.")
         )
-    _merge_retyped(variants, set(map(_key, actual)))
+    for alike in look_alikes(variants):  # the prediction 1.0 or True, where it can only mean 1
+        if len(meant := actual.intersection(alike)) == 1:
+            for key in sorted({*alike} - meant):
+                variants[min(meant)] += variants.pop(key)
     merged = [group for group in variants.values() if len(group) > 1]
     for group in merged[:10]:
         sheet.notices.append(f"Merged the labels {listed(group)} as {group[0].strip()!r}.")
     if merged[10:]:
         sheet.notices.append(f"Merged the spellings of {len(merged) - 10} more labels likewise.")
-    return {
-        label: unicodedata.normalize("NFC", group[0]).strip()
-        for group in variants.values()
-        for label in group
-    }
-
-
-def _merge_retyped(variants: dict[str, list[str]], actual: set[str]) -> None:
-    """Count the prediction 1.0 or True as the label 1, where it can mean no other."""
-    for group in look_alikes(variants):
-        if len(meant := actual.intersection(group)) == 1:
-            variants[min(meant)] += [
-                x for key in group if key not in meant for x in variants.pop(key)
-            ]
+    usual = {label: group[0].strip() for group in variants.values() for label in group}
+    return {label: unicodedata.normalize("NFC", spelling) for label, spelling in usual.items()}

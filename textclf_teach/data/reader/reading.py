@@ -1,18 +1,18 @@
 """Reading a user's own data, and accounting for every row of it."""
 
-import os
 import warnings
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from textclf_teach.base.types import Label
 from textclf_teach.base.wording import listed
 from textclf_teach.data.corpus import Corpus, Source
-from textclf_teach.data.reader import columns, labels, sources
-from textclf_teach.data.reader.columns import Column, cell_at
-from textclf_teach.data.reader.sheet import Row, Sheet, as_text
+from textclf_teach.data.reader import labels
+from textclf_teach.data.reader.columns import MARKS, YES, Column, Roles, find_roles
+from textclf_teach.data.reader.header import n_usual_names, take_header
+from textclf_teach.data.reader.sheet import Row, Sheet, as_text, check_width, folded
+from textclf_teach.data.reader.sources import read_source
 
 
 class Reading(NamedTuple):
@@ -43,16 +43,7 @@ def read_corpus(
     sheet, header, encoding: for when the reader asks, or guesses wrongly.
     Labels are always strings. Anything skipped or merged is a warning, and shows with the corpus.
     """
-    reading = read(
-        source,
-        text,
-        label,
-        groups=groups,
-        multilabel=multilabel,
-        sheet=sheet,
-        header=header,
-        encoding=encoding,
-    )
+    reading = read(source, text, label, None, groups, multilabel, sheet, header, encoding)
     for notice in reading.notices:
         warnings.warn(notice, stacklevel=2)
     return reading.corpus
@@ -63,7 +54,6 @@ def read(
     text: Column | Sequence[Column] = None,
     label: Column = None,
     predicted: Column = None,
-    *,
     groups: Column = None,
     multilabel: bool | None = None,
     sheet: str | None = None,
@@ -71,70 +61,44 @@ def read(
     encoding: str | None = None,
 ) -> Reading:
     """Do the work of `read_corpus`. With a column of predictions, texts are optional."""
-    if hasattr(source, "columns") and hasattr(source, "notna"):
-        name, table = "DataFrame", sources.read_frame(source)
-    elif isinstance(source, str | os.PathLike):
-        path = Path(source).expanduser()
-        name, table = path.resolve().name, sources.read_path(path, encoding, sheet)
-    else:
-        raise TypeError(f"Pass a path or a pandas DataFrame, not {type(source).__name__}.")
-    texts = list(text) if isinstance(text, list | tuple) else [text]
-    wanted: dict[str, Any] = {"text": None, "label": label, "predicted": predicted, "group": groups}
-    wanted |= {f"text {n}" if n > 1 else "text": each for n, each in enumerate(texts, start=1)}
-    columns.take_header(table, header, list(wanted.values()))
-    if not table.rows:
-        raise ValueError(f"{name} has no rows of data.")
-    if len(table.header or []) < 2:
-        raise ValueError(
-            f"{name} has only one column. It needs texts and labels, "
-            "separated by commas, tabs, semicolons or bars."
-        )
-    at = _positions(table, wanted)
+    name, table = read_source(source, encoding, sheet)
+    texts: list[Any] = list(text) if isinstance(text, list | tuple) else [text]
+    wanted = {"text": texts, "label": [label], "predicted": [predicted], "group": [groups]}
+    if not table.header:
+        take_header(table, header, [*texts, label, predicted, groups])
+    _check_is_table(table, name, is_named=label is not None or n_usual_names(table.header) > 1)
+    at = find_roles(table, wanted, multilabel)
     if table.separator:
         _rejoin_split_texts(table, at)
     return _reading(table, name, at, multilabel)
 
 
-def _positions(sheet: Sheet, wanted: dict[str, Any]) -> dict[str, int]:
-    """Return the position of each column that will be used, by its role."""
-    text, label, predicted = wanted["text"], wanted["label"], wanted["predicted"]
-    at = {role: columns.named_column(sheet, name, role) for role, name in wanted.items()}
-    given = [position for position in at.values() if position is not None]
-    if len(set(given)) < len(given):
+def _check_is_table(sheet: Sheet, name: str, is_named: bool) -> None:
+    check_width(len(sheet.header))
+    if not sheet.rows:
+        raise ValueError(f"{name} has no rows of data.")
+    n_undivided = sum(len(row.cells) < 2 for row in sheet.rows)
+    if len(sheet.header) < 2 or (n_undivided >= len(sheet.rows) / 3 and not is_named):
         raise ValueError(
-            "The text, the label and any predictions or groups must be different columns."
+            f"{name} is not a table: many of its {sheet.unit}s have only one column. It needs "
+            "texts and labels, separated by commas, tabs, semicolons or bars."
         )
-    if text is None:
-        candidates = columns.text_columns(sheet, set(at.values()))
-        if predicted is None:
-            at["text"] = columns.only_column(sheet, candidates, "text")
-        elif candidates and (label or columns.label_columns(sheet, {*at.values(), candidates[0]})):
-            values = [cell_at(row, candidates[0]) for row in sheet.rows]
-            at["text"] = candidates[0] if len(set(values)) > len(values) / 2 else None
-    if label is None:
-        candidates = columns.label_columns(sheet, set(at.values()))
-        at["label"] = columns.only_column(sheet, candidates, "label")
-    found = {role: position for role, position in at.items() if position is not None}
-    chosen = (f"{role} is {(sheet.header or [])[n]!r}" for role, n in found.items())
-    sheet.notes.append(f"Columns: {', '.join(chosen)}.")
-    return found
 
 
-def _rejoin_split_texts(sheet: Sheet, at: dict[str, int]) -> None:
+def _rejoin_split_texts(sheet: Sheet, at: Roles) -> None:
     """Mend rows with too many cells, which come of separators in a text that was not quoted."""
-    width, text, label = len(sheet.header or []), at.get("text"), at["label"]
-    known = {cell_at(row, label).strip() for row in sheet.rows if len(row.cells) <= width}
+    width, text, label = len(sheet.header), min(at["text"], default=0), at["label"][0]
+    known = {row.cell(label).strip() for row in sheet.rows if len(row.cells) <= width}
     mended = []
-    for place, cells in sheet.rows:
+    for place, cells, _ in sheet.rows:
         while len(cells) > width and not cells[-1].strip():
             cells.pop()
         if (extra := len(cells) - width) <= 0:
             continue
         # A label after the text must have moved along. In `a text,tax,law` it has not.
-        moved = cells[label + extra].strip() in known and (
-            text != label - 1 or not cells[label].strip() or cells[label].strip() not in known
-        )
-        if text is None or "text 2" in at or (label > text and not moved):
+        stayed = text == label - 1 and bool(cells[label].strip()) and cells[label].strip() in known
+        moved = cells[label + extra].strip() in known and not stayed
+        if len(at["text"]) != 1 or (label > text and not moved):
             raise ValueError(
                 f"Line {place} has {len(cells)} cells, where other lines have {width}. "
                 f"Put quotation marks round any cell that holds {sheet.separator!r}."
@@ -144,61 +108,65 @@ def _rejoin_split_texts(sheet: Sheet, at: dict[str, int]) -> None:
     sheet.notice("Rows with extra cells, which were joined back into the text", mended)
 
 
-def _reading(sheet: Sheet, name: str, at: dict[str, int], multilabel: bool | None) -> Reading:
-    def cell(row: Row, role: str) -> Any:
-        return row.cells[at[role]] if at.get(role, len(row.cells)) < len(row.cells) else ""
+def _cell(sheet: Sheet, row: Row, role: str, columns: list[int]) -> Any:
+    """Return what a row holds for a role. Text columns are joined, and 0/1 columns are listed."""
+    if len(columns) == 1:
+        return row.cell(columns[0])
+    if role != "label":
+        return "\n".join(filter(None, (as_text(row.cell(n)).strip() for n in columns)))
+    marks = {sheet.header[n]: folded(row.cell(n)) for n in columns}
+    if odd := [name for name in marks if marks[name] not in MARKS]:
+        raise ValueError(f"In {sheet.unit} {row.place}, the column {odd[0]!r} must be 0 or 1.")
+    return [name for name in marks if marks[name] in YES]
 
-    def text_of(row: Row) -> str:
-        if "text 2" not in at:
-            return as_text(cell(row, "text"))
-        pieces = (as_text(cell(row, role)).strip() for role in at if role.startswith("text"))
-        return "\n".join(filter(None, pieces))
 
-    def is_empty(row: Row, role: str) -> bool:
-        return not (text_of(row) if role == "text" else as_text(cell(row, role))).strip()
+def _reading(sheet: Sheet, name: str, at: Roles, multilabel: bool | None) -> Reading:
+    def column(role: str) -> list[Any]:
+        return [_cell(sheet, row, role, at[role]) for row in sheet.rows]
 
-    sides = [role for role in ("label", "predicted") if role in at]
-    cells = [cell(row, role) for role in sides for row in sheet.rows]
-    several = labels.is_multilabel(cells, multilabel, sheet)
-    rows = sheet.rows
-    for role in (
-        ["text"] * ("predicted" not in at) + sides * (not several) + ["group"] * ("group" in at)
-    ):
-        empty = {row.place: None for row in rows if is_empty(row, role)}
-        sheet.notice(f"Rows with no {role.replace('predicted', 'prediction')}, skipped", [*empty])
-        rows = [row for row in rows if row.place not in empty]
-    if not rows:
+    sides = ["label", "predicted"] if at["predicted"] else ["label"]
+    several = labels.is_multilabel([x for role in sides for x in column(role)], multilabel)
+    needed = {"text": not at["predicted"], "label": not several, "predicted": not several}
+    for role in (role for role in at if at[role] and needed.get(role, True)):
+        is_empty = [not as_text(each).strip() for each in column(role)]
+        sheet.skip(f"Rows with no {role.replace('predicted', 'prediction')}", is_empty)
+    if not any(labels.labels_in(each, several) for each in column("label")):
         raise ValueError(f"No row of {name} has both a text and a label. {sheet.notes[-1]}")
-    for role in at:
-        if any(not isinstance(cell(row, role), str | list | None) for row in rows):
-            sheet.notes.append(f"Numbers or dates in the {role} column were read as text.")
 
-    found = {role: [labels.labels_in(cell(row, role), several) for row in rows] for role in sides}
-    flat = {role: [each for own in found[role] for each in own] for role in sides}
-    usual = labels.usual_spellings(flat["label"], flat.get("predicted", []), sheet)
-    final: dict[str, list[Label]] = {
-        role: [{usual[each] for each in own} if several else usual[own[0]] for own in found[role]]
-        for role in sides
-    }
-    texts = [text_of(row) for row in rows]
+    asked = multilabel if len(at["label"]) == 1 else False  # columns' names are whole labels
+    found = labels.read_labels([column(role) for role in sides], several, asked, sheet)
+    _notice_odd_labels(sheet, found[0])
+    for role in at:
+        if at[role] and not all(isinstance(each, str | list | None) for each in column(role)):
+            sheet.notes.append(f"Numbers or dates in the {role} column were read as text.")
+    texts = [as_text(each) for each in column("text")]
     if sheet.separator and (sheet.padded or all(text != text.strip() for text in texts)):
         texts = [text.strip() for text in texts]
-    if several:
-        labels.check_not_indicators(found["label"])
-    else:
-        _notice_lone_labels(sheet, rows, final["label"])
-    source = Source(name, notes=(" ".join(sheet.notes), *sheet.notices))
-    groups = [as_text(cell(row, "group")).strip() for row in rows] if "group" in at else None
-    corpus = Corpus(texts, final["label"], source=source, groups=groups)
-    return Reading(corpus, final.get("predicted"), sheet.notices)
+    parts = [row.part for row in sheet.rows]
+    is_split = {"train", "test"} <= set(parts)
+    if any(parts) and not is_split:
+        sheet.notices.append("There is no official split: it needs labelled train and test files.")
+    corpus = Corpus(
+        texts,
+        found[0],
+        source=Source(name, notes=(" ".join(sheet.notes), *sheet.notices)),
+        parts=parts if is_split else None,
+        groups=[as_text(each).strip() for each in column("group")] if at["group"] else None,
+    )
+    return Reading(corpus, found[1] if at["predicted"] else None, sheet.notices)
 
 
-def _notice_lone_labels(sheet: Sheet, rows: list[Row], found: list[Label]) -> None:
-    """Point out a label that only one row has: it is often a heading, a total or a slip."""
+def _notice_odd_labels(sheet: Sheet, found: list[Label]) -> None:
+    """Point out rows that may not be done yet, and lone labels: often a total or a slip."""
+    places = [row.place for row in sheet.rows]
+    if isinstance(found[0], set):
+        empty = [place for place, own in zip(places, found, strict=True) if not own]
+        sheet.notice("Rows with no labels, kept as documents that belong to no class", empty)
+        return
     counts = Counter(found)
-    lone = {label: row.place for row, label in zip(rows, found, strict=True) if counts[label] == 1}
-    if len(lone) == len(rows) > 20:
+    lone = {label: place for place, label in zip(places, found, strict=True) if counts[label] == 1}
+    if len(lone) == len(found) > 20:
         sheet.notices.append(f"Every row has a label of its own: {listed(found, 3)}.")
-    elif len(lone) <= len(rows) / 10:
+    elif len(lone) <= len(found) / 10:
         what = f"Rows kept, though no other has their label ({listed([*lone], 3)})"
         sheet.notice(what, [*lone.values()])

@@ -1,9 +1,14 @@
 """The form that every kind of file is brought to before its columns are chosen."""
 
+import unicodedata
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any, NamedTuple
 
 from textclf_teach.base.wording import listed
+
+MOST_COLUMNS = 1000
 
 
 class Row(NamedTuple):
@@ -11,28 +16,35 @@ class Row(NamedTuple):
 
     place: int | str
     cells: list[Any]
+    part: str = ""  # "train", "dev" or "test", in an official split
+
+    def cell(self, column: int) -> Any:
+        """Return a cell, which is empty beyond the end of a short row."""
+        return self.cells[column] if column < len(self.cells) else ""
 
 
 @dataclass
 class Sheet:
-    """Rows of cells. `header` is known from the start only where the format has named fields.
-
-    `notes` say how the file was read. `notices` say where a row was skipped or altered.
-    """
+    """Rows of cells. `header` is known from the start only where the format has named fields."""
 
     rows: list[Row]
-    header: list[str] | None = None
+    header: list[str] = field(default_factory=list)
     unit: str = "line"
     separator: str = ""
     padded: bool = False  # whether a space follows each separator, for looks
-    notes: list[str] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # how the file was read
+    notices: list[str] = field(default_factory=list)  # what was skipped, altered or guessed
 
-    def notice(self, what: str, places: list[int | str]) -> None:
+    def notice(self, what: str, places: Sequence[int | str]) -> None:
         """Record what happened to some rows, if there are any."""
         if places:
             unit = self.unit + "s" * (len(places) > 1)
             self.notices.append(f"{what}: {len(places):,} ({unit} {listed(places, 20)}).")
+
+    def skip(self, what: str, unwanted: list[bool]) -> None:
+        """Drop the rows that are marked True, and say so."""
+        self.notice(f"{what}, skipped", [row.place for row in compress(self.rows, unwanted)])
+        self.rows = [row for row, drop in zip(self.rows, unwanted, strict=True) if not drop]
 
 
 def as_text(cell: Any) -> str:
@@ -47,18 +59,28 @@ def as_text(cell: Any) -> str:
         return ""
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
-    if isinstance(cell, list):
-        return ", ".join(map(as_text, cell))
-    return str(cell)
+    return ", ".join(map(str, cell)) if isinstance(cell, list) else str(cell)
 
 
-def one_of(tables: dict[str, Any], wanted: str | None, likely: list[str], name: str) -> str:
-    """Return which of a file's tables to read: the one asked for, or the only likely one."""
-    if wanted is not None:
-        likely = [key for key in tables if key.strip().casefold() == str(wanted).strip().casefold()]
-    if len(likely) != 1:
+def folded(cell: Any) -> str:
+    """Return a cell or a name for comparing, without its case and spare spaces."""
+    return " ".join(unicodedata.normalize("NFC", as_text(cell)).casefold().split())
+
+
+def check_width(n_columns: int) -> None:
+    """Refuse a table that is too wide to be texts and labels."""
+    if n_columns > MOST_COLUMNS:
         raise ValueError(
-            f"{name} holds the tables {listed(list(tables), 20)}. "
-            "Name one of them with --sheet or sheet=."
+            f"The table has {n_columns:,} columns, and the limit is {MOST_COLUMNS:,}. "
+            "Keep only the texts and the labels."
         )
-    return likely[0]
+
+
+def one_of(tables: Collection[str], wanted: str | None, likely: list[str]) -> str:
+    """Return which of a file's tables to read: the one asked for, or the only likely one."""
+    found = likely if wanted is None else [key for key in tables if folded(key) == folded(wanted)]
+    if len(found) != 1:
+        raise ValueError(
+            f"The file holds the tables {listed([*tables], 20)}. Name one with --sheet or sheet=."
+        )
+    return found[0]

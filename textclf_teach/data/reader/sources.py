@@ -1,11 +1,14 @@
 """Telling what kind of thing the user has passed, and bringing it to a Sheet."""
 
+import os
 import re
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from textclf_teach.data.reader.decoding import check_encoding, decoded
+from textclf_teach.data.reader.decoding import decoded
 from textclf_teach.data.reader.delimited import read_delimited
+from textclf_teach.data.reader.header import words
 from textclf_teach.data.reader.json_rows import read_json
 from textclf_teach.data.reader.sheet import Row, Sheet
 from textclf_teach.data.reader.spreadsheet import read_spreadsheet
@@ -14,14 +17,32 @@ LARGEST_FILE = 200 * 10**6
 HIDDEN = (".", "__MACOSX", "desktop.ini", "Thumbs.db")
 SPREADSHEET_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 JSON_START = re.compile(r'\s*+(\[\s*+)?(\{\s*"|\[\s*"(\\.|[^"\\])*+"\s*,)')
-WEB_PAGE = re.compile(r"\s*<(!doctype html|html|table|\?xml).*</\w+>\s*", re.IGNORECASE | re.DOTALL)
+NOT_TABLES = {
+    "HTML or XML": re.compile(r"\s*<(!doctype html|html|table|\?xml).*</\w+>\s*\Z", re.I | re.S),
+    "fastText's format": re.compile(r"\s*+(__label__[^\s,;|]+ |[^\t\n]*\w __label__)"),
+}
+PARTS = {"train": "train", "training": "train", "test": "test", "testing": "test"}
+PARTS |= dict.fromkeys(["dev", "development", "val", "valid", "validation"], "dev")
+UNLABELLED = re.compile(r"_*(unsup(ervised)?\b|unsorted|(un|no|not).?(label|annotat))", re.I)
 
 
-def read_path(path: Path, encoding: str | None, table: str | None) -> Sheet:
-    """Return the rows of a file or folder. Its content decides the format, more than its name."""
-    check_encoding(encoding)
-    if path.is_dir():
-        return _read_folder(path, encoding)
+def read_source(source: Any, encoding: str | None, table: str | None) -> tuple[str, Sheet]:
+    """Return the name and the rows of a file, a folder or a pandas DataFrame."""
+    if hasattr(source, "columns") and hasattr(source, "notna"):
+        return "DataFrame", _read_frame(source)
+    if not isinstance(source, str | os.PathLike):
+        raise TypeError(f"Pass a path or a pandas DataFrame, not {type(source).__name__}.")
+    try:
+        "".encode(encoding or "utf-8")
+    except LookupError:
+        raise ValueError(f"There is no encoding {encoding!r}. Try utf-8 or cp1252.") from None
+    if (path := Path(source).expanduser()).is_dir():
+        return path.resolve().name, _read_folder(path, encoding)
+    return path.name, _read_file(path, encoding, table)
+
+
+def _read_file(path: Path, encoding: str | None, table: str | None) -> Sheet:
+    """Return a file's rows. Its content decides the format, more than its name."""
     if not path.is_file():
         raise FileNotFoundError(f"There is no file or folder at {path}.")
     _check_size(path.stat().st_size, path)
@@ -31,14 +52,57 @@ def read_path(path: Path, encoding: str | None, table: str | None) -> Sheet:
     text, guess = decoded(content, path.name, encoding)
     if not text.strip():
         raise ValueError(f"{path.name} is empty.")
-    if WEB_PAGE.fullmatch(text):  # which some programs export with a name that ends in .xls
-        raise ValueError(
-            f"{path.name} holds HTML or XML. Open it in a spreadsheet, and save it as xlsx or CSV."
-        )
+    for kind, pattern in NOT_TABLES.items():
+        if pattern.match(text):
+            raise ValueError(f"{path.name} holds {kind}, not a table. Save it as CSV or xlsx.")
     is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson") or JSON_START.match(text)
-    sheet = read_json(text, path.name, table) if is_json else read_delimited(text)
+    sheet = read_json(text, table) if is_json else read_delimited(text)
     sheet.notices += [guess] * bool(guess)
     return sheet
+
+
+def _read_folder(folder: Path, encoding: str | None) -> Sheet:
+    """Return a row for each file, from folders such as `pos/` or `train/pos/`."""
+    files, total = [], 0
+    for path in folder.rglob("*"):
+        names = path.relative_to(folder).parts
+        if path.is_file() and not any(name.startswith(HIDDEN) for name in names):
+            files.append(names)
+            _check_size(total := total + path.stat().st_size, folder)
+    parts = {_part(names[0]) for names in files if names[1:] and not UNLABELLED.match(names[0])}
+    is_split = "train" in parts and ("test" in parts or "" not in parts)
+    if not any(len(names) == (3 if is_split else 2) for names in files):
+        where = f"The train and test folders in {folder}" if is_split else folder
+        raise ValueError(f"{where} should hold one folder for each class, with its texts inside.")
+    sheet, odd = Sheet([], ["text", "label"], unit="file"), defaultdict(list)
+    for names in sorted(files):
+        place, part = "/".join(names), _part(names[0]) if is_split else ""
+        classes = names[1:-1] if is_split else names[:-1]
+        if any(map(UNLABELLED.match, names[:-1])):
+            odd["Files in a folder named for unlabelled texts, skipped"].append(place)
+        elif not classes or (is_split and not part):
+            odd["Files outside any class's folder, skipped"].append(place)
+        else:
+            try:
+                text, guess = decoded((folder / place).read_bytes(), place, encoding)
+            except ValueError:
+                odd["Files that are not text, skipped"].append(place)
+                continue
+            sheet.rows.append(Row(place, [text.rstrip("\n"), classes[0]], part))
+            if guess:
+                odd["Files that are not UTF-8, whose encoding was guessed"].append(place)
+            if classes[1:]:
+                odd["Files in deeper folders, labelled with the top one's name"].append(place)
+            if _part(classes[0]):
+                odd["Files whose class is named like a part of a split"].append(place)
+    for what, places in odd.items():
+        sheet.notice(what, places)
+    return sheet
+
+
+def _part(name: str) -> str:
+    """Return the part of a split that a folder such as `news-train` is named for, if any."""
+    return min((PARTS[word] for word in words(name) if word in PARTS), default="")
 
 
 def _check_size(n_bytes: int, path: Path) -> None:
@@ -49,41 +113,7 @@ def _check_size(n_bytes: int, path: Path) -> None:
         )
 
 
-def _read_folder(folder: Path, encoding: str | None) -> Sheet:
-    """Return a row for each file, labelled with the name of the folder that it is in."""
-    names, total = [], 0
-    for path in folder.rglob("*"):
-        name = path.relative_to(folder)
-        if path.is_file() and not any(part.startswith(HIDDEN) for part in name.parts):
-            names.append(name)
-            _check_size(total := total + path.stat().st_size, folder)
-    if not any(len(name.parts) == 2 for name in names):
-        raise ValueError(
-            f"{folder} should hold one folder for each class, with that class's text files "
-            "directly inside it."
-        )
-    sheet = Sheet([], ["text", "label"], unit="file")
-    loose, binary, guessed = list[int | str](), list[int | str](), list[int | str]()
-    for name in sorted(names):
-        if len(name.parts) == 1:
-            loose.append(name.as_posix())
-            continue
-        try:
-            text, guess = decoded((folder / name).read_bytes(), name.name, encoding)
-        except ValueError:
-            binary.append(name.as_posix())
-            continue
-        guessed += [name.as_posix()] * bool(guess)
-        sheet.rows.append(Row(name.as_posix(), [text.rstrip("\n"), name.parts[0]]))
-    sheet.notice("Files outside any class's folder, skipped", loose)
-    nested: list[int | str] = [name.as_posix() for name in sorted(names) if len(name.parts) > 2]
-    sheet.notice("Files in deeper folders, labelled with the top one's name", nested)
-    sheet.notice("Files that are not text, skipped", binary)
-    sheet.notice("Files that are not UTF-8, whose encoding was guessed", guessed)
-    return sheet
-
-
-def read_frame(frame: Any) -> Sheet:
+def _read_frame(frame: Any) -> Sheet:
     """Return the rows of a pandas DataFrame, counted from 0 as `iloc` does."""
     cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
     rows = [Row(number, [_plain(cell) for cell in row]) for number, row in enumerate(cells)]

@@ -1,0 +1,108 @@
+"""Telling a table's header from the titles above it and the data below."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from textclf_teach.base.wording import listed
+from textclf_teach.data.reader.sheet import MOST_COLUMNS, Sheet, as_text, folded
+
+TEXT_NAMES = {
+    *"text texts message body content sentence review comment abstract utterance".split(),
+    *"query description document question tweet".split(),
+}
+LABEL_NAMES = {*"label labels class category intent intents topic target tag tags".split()}
+USUAL_NAMES = TEXT_NAMES | LABEL_NAMES
+NUMBER_OR_DATE = re.compile(r"-?\d[\d.,:/t z+-]*")
+SAMPLE_ROWS, MOST_TITLE_ROWS = 5000, 20
+
+
+def words(name: str) -> set[str]:
+    """Return the words of a name such as `Review_Text`."""
+    return set(re.findall(r"[^\W_]+", name.casefold()))
+
+
+def is_named(name: str, usual: set[str] = USUAL_NAMES) -> bool:
+    """Return whether this is a short name with one of the usual words in it."""
+    return len(words(name)) <= 3 and bool(words(name) & usual)
+
+
+def n_usual_names(cells: Iterable[str]) -> int:
+    """Return how many of the cells are, to the letter, usual names of texts or labels."""
+    return len(USUAL_NAMES.intersection(map(folded, cells)))
+
+
+def take_header(sheet: Sheet, has_header: bool | None, wanted: list[object]) -> None:
+    """Leave only data in the sheet's rows, and set its header: numbers, if the file has none."""
+    rows = sheet.rows = [row for row in sheet.rows if any(as_text(c).strip() for c in row.cells)]
+    grid = [[*map(folded, row.cells[:MOST_COLUMNS])] for row in rows[:SAMPLE_ROWS]]
+    top = [n for n, cells in enumerate(grid[:MOST_TITLE_ROWS]) if sum(map(bool, cells)) > 1] or [0]
+    asked_for = {folded(name) for name in wanted if name and not str(name).isdecimal()}
+    found = None if has_header is False or not rows else _sure_header(grid, top, asked_for)
+    if found is not None or (rows and has_header):
+        _use_header(sheet, top[0] if found is None else found)
+    elif rows and has_header is None and _are_names(grid[top[0]]) and not _recurs(grid, top[0]):
+        _use_header(sheet, top[0])
+        sheet.notices.append(
+            f"{sheet.unit.capitalize()} {rows[top[0]].place} ({listed(sheet.header, 3)}) "
+            "was taken for a header. Say whether it is with --header, --no-header or header=."
+        )
+    else:
+        widths = Counter(len(row.cells) for row in rows[top[0] : SAMPLE_ROWS] if row.cells[1:])
+        common = [width for width, n in widths.items() if n >= widths.total() / 5]
+        sheet.header = [str(n + 1) for n in range(min(common or widths or [1]))]
+        sheet.notes.append("There is no header, so columns go by number.")
+
+
+def _sure_header(grid: list[list[str]], top: list[int], asked_for: set[str]) -> int | None:
+    """Return which of the top rows is plainly the header, if one is."""
+    for number in top:
+        if len(set(grid[number]) & (USUAL_NAMES | asked_for)) >= 2:
+            return number
+    for number in top:
+        names = [*filter(None, grid[number])]
+        if asked_for.intersection(names):
+            return number
+        if _recurs(grid, number):  # the data has begun
+            break
+        if (
+            (number == top[0] and (LABEL_NAMES.intersection(names) or _tops_numbers(grid[number:])))
+            or (any(map(is_named, names)) and _are_names(names))
+            or names == [str(n) for n in range(len(names))]  # as pandas numbers its columns
+        ):
+            return number
+    return None
+
+
+def _recurs(grid: list[list[str]], number: int) -> bool:
+    """Return whether a row's cell turns up again below, as a label does and a name does not."""
+    others = (other for other in grid[number + 1 :] if other != grid[number])
+    return any(a and a == b for other in others for a, b in zip(grid[number], other, strict=False))
+
+
+def _are_names(row: list[str]) -> bool:
+    return not any(len(c.split()) > 3 or c.endswith((".", "!", "?")) or c.isdecimal() for c in row)
+
+
+def _tops_numbers(grid: list[list[str]]) -> bool:
+    """Return whether the first row has a word on top of a column of numbers or dates."""
+    return len(grid) > 3 and any(
+        name and not NUMBER_OR_DATE.fullmatch(name) and all(map(NUMBER_OR_DATE.fullmatch, below))
+        for name, *below in zip(*grid, strict=False)
+    )
+
+
+def _use_header(sheet: Sheet, number: int) -> None:
+    head, keys = sheet.rows[number], [*map(folded, sheet.rows[number].cells)]
+    sheet.notes.append(f"The header is {sheet.unit} {head.place}.")
+    sheet.notice("Rows above the header, skipped", [row.place for row in sheet.rows[:number]])
+    rows = sheet.rows = sheet.rows[number + 1 :]
+    repeats = [folded(r.cells[0]) == keys[0] and [*map(folded, r.cells)] == keys for r in rows]
+    sheet.skip("Repeats of the header", repeats)
+    sheet.padded = any(as_text(cell).startswith(" ") for cell in head.cells[1:])
+    names = [as_text(cell).strip() for cell in head.cells]
+    while not names[-1]:  # nameless columns at the end are real only if they are full
+        if len(rows) > 4 and all(folded(row.cell(len(names) - 1)) for row in rows[:SAMPLE_ROWS]):
+            break
+        names.pop()
+    sheet.header = [name or str(position) for position, name in enumerate(names, start=1)]
