@@ -71,6 +71,12 @@ def test_rows_not_yet_labelled_do_not_make_a_corpus_multilabel(tmp_path):
     assert found.notices == ["Rows with no label, skipped: 2 (lines 13, 14)."]
 
 
+def test_a_list_of_texts_in_one_record_has_a_notice(tmp_path):
+    path = saved(tmp_path, '[{"text": ["hello", "good day"], "label": "greeting"}]', "a.json")
+    with pytest.warns(UserWarning, match="each was joined into one text"):
+        assert tc.read_corpus(path).texts == ["hello, good day"]
+
+
 def test_labels_in_a_list_of_objects(tmp_path):
     tags = [["tax", "law"], ["law"]]
     records = [{"text": "a", "labels": [{"name": tag} for tag in own]} for own in tags]
@@ -107,6 +113,7 @@ def test_one_of_several_json_tables_must_be_named(tmp_path):
         ('{"text": "a", "label": "b"}\n{"text": "c",', "not valid JSON at line 2"),
         ("[1, 2]", "record 1 is not an object"),
         ("[]", "no rows"),
+        ('{"columns": ["text", "label"], "data": []}', "no rows"),
         ('{"a": ["hi"], "b": ["bye"], "a": ["hello"]}', "the key 'a' twice"),
         ('{"text": ["a", "b"], "label": ["c"]}', "differ in length"),
         ('[{"text": "a", "label": [[0, 5, "name"]]}]', "labels in .*name.* cannot be read"),

@@ -30,11 +30,12 @@ def find_roles(sheet: Sheet, wanted: dict[str, list[Column]], multilabel: bool |
     texts = [] if at["text"] else _text_columns(sheet.header, free)
     if not (at["text"] or at["predicted"]):
         at["text"] = _only(sheet, texts, "text")
-        _notice_unused_texts(sheet, free, texts[0])
     elif texts and _variety(free[texts[0]]) > 0.5 and (at["label"] or len(free) > 1):
         at["text"] = texts[:1]  # beside predictions, a text is optional and only shown
     if not at["label"]:
         at["label"] = _labels(sheet, {n: free[n] for n in free if n not in at["text"]}, multilabel)
+    if texts and not at["predicted"] and folded(sheet.header[texts[0]]) != "text":
+        _notice_unused_texts(sheet, {n: free[n] for n in free if n not in at["label"]}, texts[0])
     chosen = (f"{role} is {sheet.header[n]!r}" for role in at for n in at[role])
     sheet.notes.append(f"Columns: {', '.join(chosen)}.")
     return at
@@ -87,11 +88,11 @@ def _text_columns(header: list[str], free: Samples) -> list[int]:
 
 
 def _notice_unused_texts(sheet: Sheet, free: Samples, text: int) -> None:
-    """Point out titles and the like, unless the file itself says which column is the text."""
-    for n, values in _well_filled(free, sheet.header, TEXT_NAMES).items():
-        is_wordy = sum(map(str.isalpha, joined := "".join(values))) > 0.7 * len(joined)
-        is_varied = len(values) > 3 and _variety(values) > 0.8
-        if is_wordy and is_varied and n != text and folded(sheet.header[text]) != "text":
+    """Point out other columns of varied words, such as titles."""
+    for n, values in free.items():
+        is_wordy = sum(map(str.isalpha, joined := "".join(values))) > len(joined) / 2
+        is_varied = len(set(values)) > len(set(free[text])) / 2
+        if n != text and is_wordy and is_varied and not words(sheet.header[n]) & ID_NAMES:
             sheet.notices.append(
                 f"The column {_described(sheet, n)} is not part of the text. To join it on, "
                 f"pass --text {n + 1} --text {text + 1}, or text=[{n + 1}, {text + 1}]."

@@ -31,7 +31,7 @@ def read_delimited(text: str) -> Sheet:
         return sheet
     sheet.notice("Rows whose stray quotation marks were kept as text", sorted(strays))
     known = {cell for row in rows for cell in row.cells if 0 < len(cell) < 40}
-    apart = {row.place: _swallowed(row.cells, separator) for row in rows}
+    apart = {n: _swallowed(cells, separator) for n, cells, _ in rows if "\n" in "".join(cells)}
     doubtful = [n for n, own in apart.items() if own and known & {*own[0]} and known & {*own[-1]}]
     sheet.notice("Quoted cells, read as one text each, whose lines look like rows", doubtful)
     return sheet

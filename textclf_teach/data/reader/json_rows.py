@@ -50,9 +50,9 @@ def _records(data: Any, table: str | None) -> Iterable[Any]:
     """Return a document's records, whatever its shape."""
     if not isinstance(data, dict):
         return data if isinstance(data, list) else [data]
-    if isinstance(data.get("columns"), list) and _is_list_of(data.get("data"), list):
-        names = [*map(str, data["columns"])]
-        return [_object([*zip(names, row, strict=False)]) for row in data["data"]]
+    columns, rows = data.get("columns"), data.get("data")
+    if isinstance(columns, list) and (rows == [] or _is_list_of(rows, list)):
+        return [_object([*zip(map(str, columns), row, strict=False)]) for row in data["data"]]
     tables = [key for key, value in data.items() if _is_list_of(value, dict | list)]
     all_lists = _is_list_of([*data.values()], list)
     if all_lists and len(tables) < len(data) and _are_columns(data):
@@ -64,12 +64,12 @@ def _records(data: Any, table: str | None) -> Iterable[Any]:
     if all_lists:  # a list of texts for each class
         return [{"text": text, "label": label} for label, texts in data.items() for text in texts]
     if _is_list_of([*data.values()], dict):
-        rows = defaultdict[str, dict[str, Any]](dict)
+        by_id = defaultdict[str, dict[str, Any]](dict)
         for name, column in data.items():
             for key, cell in column.items():
-                rows[key][name] = cell
-        are_columns = any(map(is_named, data)) or all(map(str.isdecimal, rows))
-        return rows.values() if are_columns else data.values()  # or a record for each id
+                by_id[key][name] = cell
+        are_columns = any(map(is_named, data)) or all(map(str.isdecimal, by_id))
+        return by_id.values() if are_columns else data.values()  # or a record for each id
     if len(data) > 2 and n_usual_names(data) < 2:
         return [{"text": text, "label": label} for text, label in data.items()]
     return [data]

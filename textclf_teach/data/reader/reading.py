@@ -139,6 +139,8 @@ def _reading(sheet: Sheet, name: str, at: Roles, multilabel: bool | None) -> Rea
     for role in at:
         if at[role] and not all(isinstance(each, str | list | None) for each in column(role)):
             sheet.notes.append(f"Numbers or dates in the {role} column were read as text.")
+    if any(isinstance(each, list) and each[1:] for each in column("text")):
+        sheet.notices.append("The text column holds lists, and each was joined into one text.")
     texts = [as_text(each) for each in column("text")]
     if sheet.separator and (sheet.padded or all(text != text.strip() for text in texts)):
         texts = [text.strip() for text in texts]
