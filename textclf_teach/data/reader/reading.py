@@ -110,8 +110,8 @@ def _rejoin_split_texts(sheet: Sheet, at: Roles) -> None:
 
 def _cell(sheet: Sheet, row: Row, role: str, columns: list[int]) -> Any:
     """Return what a row holds for a role. Text columns are joined, and 0/1 columns are listed."""
-    if len(columns) == 1:
-        return row.cell(columns[0])
+    if len(columns) < 2:
+        return row.cell(columns[0]) if columns else ""
     if role != "label":
         return "\n".join(filter(None, (as_text(row.cell(n)).strip() for n in columns)))
     marks = {sheet.header[n]: folded(row.cell(n)) for n in columns}
@@ -130,18 +130,19 @@ def _reading(sheet: Sheet, name: str, at: Roles, multilabel: bool | None) -> Rea
     for role in (role for role in at if at[role] and needed.get(role, True)):
         is_empty = [not as_text(each).strip() for each in column(role)]
         sheet.skip(f"Rows with no {role.replace('predicted', 'prediction')}", is_empty)
-    if not any(labels.labels_in(each, several) for each in column("label")):
+    cells = {role: column(role) for role in at}
+    if not any(labels.labels_in(cell, several) for cell in cells["label"]):
         raise ValueError(f"No row of {name} has both a text and a label. {sheet.notes[-1]}")
 
     asked = multilabel if len(at["label"]) == 1 else False  # columns' names are whole labels
-    found = labels.read_labels([column(role) for role in sides], several, asked, sheet)
+    found = labels.read_labels([cells[role] for role in sides], several, asked, sheet)
     _notice_odd_labels(sheet, found[0])
-    for role in at:
-        if at[role] and not all(isinstance(each, str | list | None) for each in column(role)):
+    for role in cells:
+        if set(map(type, cells[role])) - {str, list, type(None)}:
             sheet.notes.append(f"Numbers or dates in the {role} column were read as text.")
-    if any(isinstance(each, list) and each[1:] for each in column("text")):
+    if any(isinstance(cell, list) and len(cell) > 1 for cell in cells["text"]):
         sheet.notices.append("The text column holds lists, and each was joined into one text.")
-    texts = [as_text(each) for each in column("text")]
+    texts = [as_text(cell) for cell in cells["text"]]
     if sheet.separator and (sheet.padded or all(text != text.strip() for text in texts)):
         texts = [text.strip() for text in texts]
     parts = [row.part for row in sheet.rows]
@@ -153,7 +154,7 @@ def _reading(sheet: Sheet, name: str, at: Roles, multilabel: bool | None) -> Rea
         found[0],
         source=Source(name, notes=(" ".join(sheet.notes), *sheet.notices)),
         parts=parts if is_split else None,
-        groups=[as_text(each).strip() for each in column("group")] if at["group"] else None,
+        groups=[as_text(cell).strip() for cell in cells["group"]] if at["group"] else None,
     )
     return Reading(corpus, found[1] if at["predicted"] else None, sheet.notices)
 
