@@ -248,6 +248,13 @@ def test_a_guess_at_the_encoding_shows_itself_and_can_be_overruled(reading):
     assert (documents, notices) == ([("cafй", "a")], "")
 
 
+def test_a_text_that_is_taken_for_binary_is_read_once_its_encoding_is_named(reading):
+    rows = [(f"\x1b[31merror {n}\x1b[0m", "ab"[n % 2]) for n in range(6)]
+    with pytest.raises(ValueError, match=r"binary.*--encoding"):
+        reading(as_csv([HEADER, *rows]))
+    assert reading(as_csv([HEADER, *rows]), encoding="utf-8") == (rows, "")
+
+
 def test_two_possible_labels_are_listed_and_either_can_be_chosen(reading):
     rows = [(*row, ("low", "high")[n % 2]) for n, row in enumerate(ROWS)]
     content = as_csv([("text", "team", "priority"), *rows])

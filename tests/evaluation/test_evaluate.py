@@ -88,7 +88,9 @@ def test_multilabel(file_of, tmp_path):
     corpus = tc.load("requests", "practice")[::2]
     path = file_of((text, ", ".join(sorted(labels))) for text, labels in corpus)
     found = report(path, "--multilabel", "--html", tmp_path / "a.html")
-    assert (found["multilabel"], found["classes"], found["notices"]) == (True, corpus.classes, [])
+    assert (found["multilabel"], found["classes"]) == (True, corpus.classes)
+    [notice] = found["notices"]
+    assert f"belong to no class: {sum(not own for own in corpus.labels)} (lines" in notice
     assert found["test"]["macro_f1"] > 0.5
     assert "exact match" in Page(tmp_path / "a.html").text
 
@@ -184,7 +186,7 @@ def test_texts_and_labels_stay_text(tmp_path, options):
         (as_csv([HEADER, *ROWS[:4]]), "4 different texts"),
         (as_csv([HEADER, *ROWS[:4] * 20]), "4 different texts"),
         (as_csv([HEADER, *((t, f"c{n}") for n, (t, _) in enumerate(ROWS))]), "more documents"),
-        ("\x1b[2J,b,c\n1,2,3\n4,5,6\n", "No column looks like the text"),
+        ("\x1b[2J,b,c\n" + "1,2,3\n4,5,6\n" * 20, "There is no text column"),
     ],
     ids=range(8),
 )

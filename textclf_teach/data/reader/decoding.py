@@ -16,8 +16,8 @@ def decoded(content: bytes, name: str, encoding: str | None = None) -> tuple[str
     codec = encoding or found["encoding"]
     if not codec or (not found["encoding"] and "\0" in content.decode(codec, "replace")):
         raise ValueError(
-            f"{name} is a binary file ({found['mime_type']}), not text. "
-            "If it is compressed, unpack it. Otherwise save the data as CSV or xlsx."
+            f"{name} is a binary file ({found['mime_type']}). If it is compressed, unpack it. If "
+            "it is text, name its encoding with --encoding. Otherwise save the data as CSV or xlsx."
         )
     codec = codecs.lookup(codec).name
     try:
