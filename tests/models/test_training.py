@@ -47,13 +47,22 @@ def test_cross_entropy_survives_a_confident_mistake():
     assert (loss, gradient.tolist()) == (5000, [[1, -1]])
 
 
-@pytest.mark.parametrize("loss", [squared_hinge, partial(rounded_hinge, shift=np.arange(12) / 12)])
+@pytest.mark.parametrize(
+    "loss", [squared_hinge, partial(rounded_hinge, shift=np.arange(12) / 12, width=2.5)]
+)
 def test_svm_gradient_and_curvature(X, rng, loss):
-    one = OneClass(X, rng.choice([-1.0, 1.0], 12), rng.uniform(0.5, 2, 12), 0, 1)
+    signs, cost = rng.choice([-1.0, 1.0], 12), rng.uniform(0.5, 2, 12)
+
+    def objective(w):
+        one = OneClass(X, signs, cost, w)
+        losses, slopes, bends = loss(one.shortfall)
+        return one.objective(w, losses), *one.derivatives(slopes, bends)
+
     w, v = rng.normal(size=(2, 5))
-    assert_gradient(partial(one.objective, loss), w)
-    change = one.objective(loss, w + 1e-6 * v)[1] - one.objective(loss, w - 1e-6 * v)[1]
-    assert_allclose(one.curvature(loss, w)(v), change / 2e-6, rtol=1e-5)
+    assert_gradient(objective, w)
+    change = objective(w + 1e-6 * v)[1] - objective(w - 1e-6 * v)[1]
+    assert not np.allclose(change / 2e-6, v)
+    assert_allclose(objective(w)[2](v), change / 2e-6, rtol=1e-5)
 
 
 @pytest.mark.parametrize("name", mlp.Layers._fields)
@@ -128,6 +137,16 @@ def test_the_svm_reaches_scikit_learns_objective(name, C, class_weight, loss, po
     reached = objective(ours, ours.weights_, ours.bias_)
     assert reached == pytest.approx(objective(theirs, theirs.coef_, theirs.intercept_), rel=2e-3)
     assert ours.loss_curve_[-1] == pytest.approx(reached)
+    if loss == "squared_hinge":
+        assert ours.loss_curve_ == sorted(ours.loss_curve_, reverse=True)
+
+
+@pytest.mark.parametrize(("loss", "weight"), [("hinge", 1), ("squared_hinge", 0.8)])
+@pytest.mark.parametrize("tolerance", [0, 1e-12])
+def test_the_svm_with_no_tolerance_finds_the_exact_answer(loss, weight, tolerance):
+    """By symmetry the bias is 0, so this minimises w² / 2 + 2 × loss(1 − w)."""
+    model = tc.LinearSVM(loss=loss, tolerance=tolerance).fit([[-1], [1]], ["a", "b"])
+    assert_allclose(model.decision_function([[0], [1]]), [0, weight], atol=1e-6)
 
 
 @pytest.mark.parametrize(

@@ -74,32 +74,7 @@ def _corrected(direction: Floats, history: deque[tuple[Floats, Floats, float]]) 
     return direction
 
 
-def newton(
-    objective: Objective,
-    curvature_at: Callable[[Floats], Curvature],
-    weights: Floats,
-    tolerance: float,
-    max_steps: int,
-) -> tuple[Floats, list[float]]:
-    """Return the best weights and the loss at each step, where the curvature is known exactly.
-
-    It stops when the bottom of the bowl is less than `tolerance` × the loss below. With a large C
-    that estimate is too hopeful, so the gradient must have become small as well.
-    """
-    loss, gradient = objective(weights)
-    losses = [loss]
-    for _ in range(max_steps):
-        direction = _newton_direction(curvature_at(weights), gradient)
-        promised = -dot(gradient, direction) / 2
-        weights, loss, gradient = step_downhill(objective, weights, loss, gradient, direction)
-        losses.append(loss)
-        if max(promised, dot(gradient, gradient) / 10) <= tolerance * loss or loss == losses[-2]:
-            return weights, losses
-    warn_unfinished(max_steps)
-    return weights, losses
-
-
-def _newton_direction(curvature: Curvature, gradient: Floats) -> Floats:
+def newton_direction(curvature: Curvature, gradient: Floats) -> Floats:
     """Return roughly the d for which curvature(d) = −gradient, by conjugate gradients.
 
     If the loss were exactly a bowl, that one step would land at the bottom.

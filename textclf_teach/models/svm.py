@@ -9,12 +9,13 @@ import numpy as np
 from textclf_teach.base import checks
 from textclf_teach.base.types import Floats, Ints, Matrix
 from textclf_teach.models.base import ClassWeight, document_weights
-from textclf_teach.models.descent import dot, newton, warn_unfinished
+from textclf_teach.models.descent import Curvature, dot, newton_direction, warn_unfinished
 from textclf_teach.models.linear import LinearClassifier, with_bias_column
 
 # A loss takes each document's shortfall, 1 − sign × score, and returns three things for each:
 # the loss, its slope and its curvature. A document beyond the margin has 0 for all three.
 Loss = Callable[[Floats], tuple[Floats, Floats, Floats]]
+HALVES = 0.5 ** np.arange(50)
 
 
 def squared_hinge(shortfall: Floats) -> tuple[Floats, Floats, Floats]:
@@ -23,63 +24,83 @@ def squared_hinge(shortfall: Floats) -> tuple[Floats, Floats, Floats]:
     return inside**2, 2 * inside, np.where(inside > 0, 2.0, 0.0)
 
 
-def rounded_hinge(shortfall: Floats, shift: Floats) -> tuple[Floats, Floats, Floats]:
-    """Return max(0, shortfall + shift) with its corner rounded, and its slope and curvature."""
-    shifted = shortfall + shift
-    slope = np.clip(shifted, 0, 1)
-    return slope * (shifted - slope / 2), slope, np.where((slope > 0) & (slope < 1), 1.0, 0.0)
+def rounded_hinge(shortfall: Floats, shift: Floats, width: float) -> tuple[Floats, Floats, Floats]:
+    """Return a hinge whose slope climbs from 0 to 1 over `width`, and is `shift` at the corner."""
+    climb = shortfall / width + shift
+    slope = np.clip(climb, 0, 1)
+    return width * slope * (climb - slope / 2), slope, ((climb > 0) & (climb < 1)) / width
 
 
-@dataclass
 class OneClass:
     """One class (sign +1) against the rest (sign −1). `cost` is C × each document's weight."""
 
-    X: Matrix
-    signs: Floats
-    cost: Floats
-    tolerance: float
-    max_steps: int
+    def __init__(self, X: Matrix, signs: Floats, cost: Floats, w: Floats) -> None:
+        self.X, self.signs, self.cost, self.w = X, signs, cost, w
+        self.shortfall = 1 - signs * (X @ w)  # how far each is from being safely on its own side
 
-    def shortfall(self, w: Floats) -> Floats:
-        """Return how far each document is from being safely on its own side."""
-        return np.asarray(1 - self.signs * (self.X @ w))
+    def objective(self, w: Floats, losses: Floats) -> float:
+        """Return |w|² / 2 + Σ cost × loss."""
+        return dot(w, w) / 2 + dot(self.cost, losses)
 
-    def objective(self, loss: Loss, w: Floats) -> tuple[float, Floats]:
-        """Return |w|² / 2 + Σ cost × loss, and its gradient."""
-        losses, slopes, _ = loss(self.shortfall(w))
-        gradient = w - self.X.T @ (self.cost * slopes * self.signs)
-        return dot(w, w) / 2 + dot(self.cost, losses), gradient
-
-    def curvature(self, loss: Loss, w: Floats) -> Callable[[Floats], Floats]:
-        """Return the objective's curvature. Only documents at the margin bend it: a small share."""
-        bend = self.cost * loss(self.shortfall(w))[2]
-        near, bend = self.X[bend > 0], bend[bend > 0]
+    def derivatives(self, slopes: Floats, bends: Floats) -> tuple[Floats, Curvature]:
+        """Return the objective's gradient and curvature. Most documents add nothing to either."""
+        rows = np.flatnonzero(slopes > 0)
+        near, bends = self.X[rows], self.cost[rows] * bends[rows]
         transposed = near.T
-        return lambda v: v + transposed @ (bend * (near @ v))
+        gradient = self.w - transposed @ (self.cost * slopes * self.signs)[rows]
+        if not bends.all():  # a hinge is straight past its corner
+            near, bends = near[bends > 0], bends[bends > 0]
+            transposed = near.T
+        return gradient, lambda v: v + transposed @ (bends * (near @ v))
 
-    def minimize(self, loss: Loss, w: Floats) -> tuple[Floats, list[float]]:
-        """Return the best weights for a smooth loss, and the objective at each step."""
-        objective, curvature = partial(self.objective, loss), partial(self.curvature, loss)
-        return newton(objective, curvature, w, self.tolerance, self.max_steps)
+    def minimize(self, loss: Loss, tolerance: float, max_steps: int) -> list[float]:
+        """Move `w` to the bottom of a smooth loss (Newton's method). Return each step's objective.
 
-    def minimize_hinge(self, w: Floats) -> tuple[Floats, list[float]]:
-        """Return the best weights for max(0, shortfall), whose corner has no slope to follow.
+        It stops when a step promises less than `tolerance` × the objective. With a large C that
+        estimate is too hopeful, so the gradient must have become small as well.
+        """
+        losses, slopes, bends = loss(self.shortfall)
+        curve = [self.objective(self.w, losses)]
+        gradient, curvature = self.derivatives(slopes, bends)
+        for _ in range(max_steps):
+            direction = newton_direction(curvature, gradient)
+            promised = -dot(gradient, direction) / 2
+            gain = self.signs * (self.X @ direction)  # the step's one pass over every document
+            for size in HALVES:
+                w, shortfall = self.w + size * direction, self.shortfall - size * gain
+                losses, slopes, bends = loss(shortfall)
+                if (reached := self.objective(w, losses)) < curve[-1] - 1e-4 * size * promised:
+                    break
+            else:
+                return curve  # no step, however short, goes downhill
+            self.w, self.shortfall = w, shortfall
+            curve.append(reached)
+            gradient, curvature = self.derivatives(slopes, bends)
+            if max(promised, dot(gradient, gradient) / 10) <= tolerance * reached:
+                return curve
+        warn_unfinished(max_steps)
+        return curve
+
+    def minimize_hinge(self, tolerance: float, max_steps: int) -> list[float]:
+        """Do the same for max(0, shortfall), whose corner has no slope to follow.
 
         So minimise a rounded hinge, shift each document's rounding by the slope that it ended on,
-        and repeat: the answers close in on the true hinge's (the method of multipliers).
+        and repeat with a narrower one: this closes in on the true hinge (method of multipliers).
         """
-        slopes, curve = np.zeros(len(self.signs)), []
-        for _ in range(self.max_steps):
-            w, _ = self.minimize(partial(rounded_hinge, shift=slopes), w)
-            shortfall = self.shortfall(w)
-            _, slopes, _ = rounded_hinge(shortfall, slopes)
-            curve.append(dot(w, w) / 2 + dot(self.cost, np.maximum(0, shortfall)))
+        slopes, curve, gap = np.zeros(len(self.signs)), [], 1.0
+        for n in range(1, max_steps + 1):
+            width = 4 * self.cost.mean() ** 0.5 / n**1.5  # by trial: it sets only the speed
+            loss = partial(rounded_hinge, shift=slopes, width=width)
+            self.minimize(loss, gap / 10, max_steps)  # a rough answer will do while far away
+            _, slopes, _ = loss(self.shortfall)
+            curve.append(self.objective(self.w, np.maximum(0, self.shortfall)))
             pull = self.X.T @ (self.cost * slopes * self.signs)
             floor = dot(self.cost, slopes) - dot(pull, pull) / 2  # no weights can do better
-            if curve[-1] - floor <= self.tolerance * curve[-1]:
-                return w, curve
-        warn_unfinished(self.max_steps)
-        return w, curve
+            gap = min(gap, 1 - floor / curve[-1])
+            if gap <= tolerance:
+                return curve
+        warn_unfinished(max_steps)
+        return curve
 
 
 @dataclass(repr=False, eq=False)
@@ -88,7 +109,7 @@ class LinearSVM(LinearClassifier):
 
     With two classes only the second is trained, and the first always scores 0.
     C: how closely to fit train. A small C keeps the weights small, and so the margin wide.
-    loss: "squared_hinge", or "hinge", which takes several times as long.
+    loss: "squared_hinge", or "hinge", which takes longer.
     class_weight: "balanced", or a dict of how much each class's documents count.
     The scores are not probabilities. `loss_curve_` holds the objective, summed over classes.
     """
@@ -109,11 +130,13 @@ class LinearSVM(LinearClassifier):
         cost = self.C * document_weights(y, self.classes_, self.class_weight)
         start = np.zeros(X.shape[1])
         start[-1] = -2  # most documents belong to "the rest", so begin with them all safely there
-        fits = []
+        weights, curves, limits = [], [], (self.tolerance, self.max_steps)
         for k in [1] if len(self.classes_) == 2 else range(len(self.classes_)):
-            one = OneClass(X, np.where(y == k, 1.0, -1.0), cost, self.tolerance, self.max_steps)
+            one = OneClass(X, np.where(y == k, 1.0, -1.0), cost, start)
             hinge = self.loss == "hinge"
-            fits.append(one.minimize_hinge(start) if hinge else one.minimize(squared_hinge, start))
-        self._keep(np.column_stack([w for w, _ in fits]))
-        steps = range(max(len(curve) for _, curve in fits))
-        self.loss_curve_ = [sum(curve[min(i, len(curve) - 1)] for _, curve in fits) for i in steps]
+            curve = one.minimize_hinge(*limits) if hinge else one.minimize(squared_hinge, *limits)
+            curves.append(curve)
+            weights.append(one.w)
+        self._keep(np.column_stack(weights))
+        steps = range(max(map(len, curves)))
+        self.loss_curve_ = [sum(curve[min(i, len(curve) - 1)] for curve in curves) for i in steps]
