@@ -146,6 +146,9 @@ def grade(
     submissions: Annotated[Path, Argument(help="A folder, or a Canvas or Moodle zip.")],
     out: Annotated[Path, Option(help="Where the grades and feedback go.")],
     timeout: Timeout = 30,
+    total_timeout: Annotated[
+        float, Option(min=0.1, help="Seconds allowed for all of a notebook's cells.")
+    ] = 300,
     memory: Annotated[int, Option(min=200, help="Megabytes allowed for each submission.")] = 2000,
     seed: Annotated[int | None, Option(min=0, help="For the hidden inputs; kept in OUT.")] = None,
     jobs: Annotated[int, Option(min=1, help="How many to run at once.")] = WORKERS,
@@ -165,7 +168,7 @@ def grade(
             assignment,
             submissions,
             out,
-            Limits(timeout, memory),
+            Limits(timeout, memory, total_timeout),
             seed,
             jobs,
             resume,

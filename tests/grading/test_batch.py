@@ -1,8 +1,10 @@
+import json
 import os
 import shutil
 import subprocess
 import sys
 import time
+import weakref
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -30,6 +32,7 @@ from textclf_teach.grading.results.folder import Entry
 from textclf_teach.grading.running import batch
 from textclf_teach.grading.running.kernel import Limits
 from textclf_teach.grading.running.runner import Graded
+from textclf_teach.grading.running.submission import Submission
 
 # Its score depends on the hidden inputs, and on a random number that it does not seed.
 LUCKY = """
@@ -86,6 +89,48 @@ def test_an_interrupted_run_keeps_what_it_finished(tmp_path):
     assert "1 submission graded" in summary
     assert "Not graded yet" in summary
     assert still_running(pids) == []
+
+
+def test_a_killed_grader_leaves_no_endless_loop(tmp_path):
+    (pids := tmp_path / "pids").mkdir()
+    work = save(notebook(extra=[record_pid(pids) + "while True: pass"]), tmp_path / "a.ipynb")
+    command = [*TEXTCLF, "grade", SOLUTION, work, "--out", tmp_path / "out"]
+    with subprocess.Popen(command, env=os.environ | {"TMPDIR": str(tmp_path)}) as grader:
+        while not any(pids.iterdir()):
+            assert grader.poll() is None
+            time.sleep(0.1)
+        grader.kill()
+    assert still_running(pids) == []
+
+
+def test_a_class_is_never_held_in_memory():
+    taken, results = [], []
+
+    def jobs():
+        for number in range(50):
+            taken.append(number)
+            yield Submission(str(number), "", "", lambda: b"damaged"), ASSIGNMENT
+
+    for _, graded in batch.graded_in_parallel(jobs(), Limits(), 0, workers=2):
+        results.append(weakref.ref(graded))
+        assert len(taken) <= len(results) + 8
+        assert sum(result() is not None for result in results) <= 8
+    assert len(results) == 50
+
+
+def test_the_cells_to_show_are_picked_for_each_notebook():
+    content = json.dumps(notebook(extra=["6 * 7"])).encode()
+    jobs = [(Submission("a", "", "", lambda: content), ASSIGNMENT)]
+    [(_, graded)] = batch.graded_in_parallel(
+        jobs, Limits(), 0, 1, shown_cells=lambda content: [len(json.loads(content)["cells"])]
+    )
+    assert graded.outputs == {15: [{"text": "42\n"}]}
+
+
+def test_the_total_time_is_an_option(tmp_path):
+    work = save(notebook(spam_recall="while True: pass"), tmp_path / "a.ipynb")
+    done = textclf("grade", SOLUTION, work, "--out", tmp_path / "out", "--total-timeout", 2)
+    assert "had used its 2 seconds" in done.stdout.partition("worth a look")[2]
 
 
 def test_an_entry_that_cannot_be_unpacked_does_not_stop_the_class(tmp_path):

@@ -1,5 +1,6 @@
 """`textclf check`: scoring a learner's own exercise notebooks."""
 
+import math
 from pathlib import Path
 
 from textclf_teach.base.display import Number, Table
@@ -67,7 +68,8 @@ def progress_table(exercises: dict[Submission, Assignment], grades: Grades) -> T
 def check(path: Path | None, timeout: float, workers: int) -> None:
     """Print the progress in each exercise and, if there is only one, the feedback on it."""
     exercises = find_exercises(path)
-    results = graded_in_parallel(exercises.items(), Limits(timeout), None, workers)
+    limits = Limits(timeout, total_seconds=math.inf)
+    results = graded_in_parallel(exercises.items(), limits, None, workers)
     grades = dict(with_bar(results, len(exercises)))
     if len(grades) == 1:
         [graded] = grades.values()

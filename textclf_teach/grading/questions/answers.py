@@ -1,15 +1,14 @@
 """Collecting an answer where the student's code lives. Nothing here knows what is right."""
 
+import dis
 import io
-import json
 import sys
 import traceback
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import redirect_stdout
-from pathlib import Path
 from threading import RLock
-from types import FrameType
+from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 from textclf_teach.base.wording import excerpt
@@ -22,6 +21,7 @@ _ONE_AT_A_TIME = RLock()
 # One call's result: {"value": encoded} or {"error": type, "message": text}, perhaps with
 # "library": the name of one that it used. An answer that is not attempted has no results.
 Result = dict[str, Any]
+OnError = Callable[[BaseException], object]
 
 
 class Discard(io.TextIOBase):
@@ -31,18 +31,22 @@ class Discard(io.TextIOBase):
         return len(text)
 
 
-def results_of(answer: Any, cases: list[Any], watch: bool = False) -> list[Result]:
+def results_of(
+    answer: Any, cases: list[Any], watch: bool = False, on_error: OnError = lambda error: None
+) -> list[Result]:
     """Return a value's one result, or a function's result for each case."""
     if answer is ...:
         return []
     if not cases:
-        return [_attempt(lambda: answer, [], watch=False)]
-    results = [_attempt(answer, decode(case, exact=True), watch) for case in cases]
+        return [_attempt(lambda: answer, [], False, on_error)]
+    results = [_attempt(answer, decode(case, exact=True), watch, on_error) for case in cases]
     blank = all(result.get("error") == "NotImplementedError" for result in results)
     return [] if blank else results
 
 
-def _attempt(function: Callable[..., Any], arguments: list[Any], watch: bool) -> Result:
+def _attempt(
+    function: Callable[..., Any], arguments: list[Any], watch: bool, on_error: OnError
+) -> Result:
     result: Result = {}
 
     def notice_library(frame: FrameType, event: str, _: object) -> None:
@@ -58,6 +62,7 @@ def _attempt(function: Callable[..., Any], arguments: list[Any], watch: bool) ->
     except (Exception, SystemExit) as error:
         sys.setprofile(profiler)
         result.update(error=type(error).__name__, message=_described(error, function))
+        on_error(error)
     finally:
         sys.setprofile(profiler)
     return result
@@ -71,8 +76,21 @@ def _described(error: BaseException, function: object) -> str:
     return excerpt(str(error), 300) + where
 
 
-def respond(namespace: Mapping[str, Any], request: str) -> None:
-    """Answer the grader's request, from inside a submission's kernel, by writing a file."""
-    name, cases, watch, reply = json.loads(request)
-    results = results_of(namespace.get(name, ...), cases, watch)
-    Path(reply).write_text(json.dumps(results), encoding="utf-8")
+def globals_used(answer: Any, namespace: Mapping[str, Any]) -> list[str]:
+    """Return the global names that a function reads, itself or through the namespace's others."""
+    names: list[str] = []
+    functions = [answer]
+    for function in functions:
+        if isinstance(function, FunctionType) and function.__globals__ is namespace:
+            found = [name for name in _globals_in(function.__code__) if name not in names]
+            names += dict.fromkeys(found)
+            functions += map(namespace.get, found)
+    return names
+
+
+def _globals_in(code: CodeType) -> Iterator[str]:
+    for step in dis.get_instructions(code):
+        if step.opname == "LOAD_GLOBAL":
+            yield step.argval
+        elif isinstance(step.argval, CodeType):  # a comprehension, or an inner function
+            yield from _globals_in(step.argval)

@@ -12,9 +12,6 @@ from textclf_teach.grading.results.folder import Entry
 from textclf_teach.grading.results.tables import write_csv
 from textclf_teach.grading.running.runner import Graded
 
-# Faults that may be the grading machine's doing, and not the student's.
-DOUBTFUL = re.compile(r"(ran for|used) more than [\d.,]+ (seconds|MB)|No module named '[^']*'")
-
 
 def start(out: Path, assignment: Assignment, entries: list[Entry]) -> dict[str, Path]:
     """Write what is known before grading begins, and return where each student's page goes."""
@@ -96,8 +93,7 @@ def _doubts(entry: Entry, graded: Graded) -> str:
     """Return why lost points may not be the student's fault, or ""."""
     if graded.problem or graded.score >= round(graded.max_score, 2):
         return ""
-    told = "\n".join([*graded.notes, *(each.feedback for each in graded.verdicts.values())])
-    reasons = list(dict.fromkeys(found[0] for found in DOUBTFUL.finditer(told)))
+    reasons = list(graded.doubts)
     if entry.passed_over:
         reasons.append(f"also handed in {listed(entry.passed_over, 3)}")
     return "; ".join(reasons)

@@ -1,8 +1,9 @@
 """Running many notebooks side by side."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import closing
+from itertools import islice
 from threading import Event
 
 from rich.console import Console
@@ -10,7 +11,8 @@ from rich.progress import Progress
 
 from textclf_teach.grading.diagnosis.marking import MARKED_LATER, RIGHT
 from textclf_teach.grading.release.notebooks import Assignment
-from textclf_teach.grading.running.kernel import Cancelled, Limits
+from textclf_teach.grading.running.faults import Cancelled
+from textclf_teach.grading.running.kernel import Limits
 from textclf_teach.grading.running.runner import Graded, grade_notebook
 from textclf_teach.grading.running.submission import Submission
 
@@ -18,14 +20,23 @@ Grades = dict[Submission, Graded]
 
 
 def graded_in_parallel(
-    jobs: Iterable[tuple[Submission, Assignment]], limits: Limits, seed: int | None, workers: int
+    jobs: Iterable[tuple[Submission, Assignment]],
+    limits: Limits,
+    seed: int | None,
+    workers: int,
+    shown_cells: Callable[[bytes], Collection[int]] = lambda content: (),
 ) -> Generator[tuple[Submission, Graded], None, None]:
-    """Yield results as they finish. Closing the iterator stops every kernel."""
+    """Yield results as they finish, and keep none. Closing the iterator stops every kernel.
+
+    `shown_cells` takes a notebook's bytes, and picks the cells whose outputs are wanted.
+    """
     cancel = Event()
 
     def grade(submission: Submission, assignment: Assignment) -> tuple[Submission, Graded]:
         try:
-            return submission, grade_notebook(submission.read(), assignment, limits, seed, cancel)
+            content = submission.read()
+            shown = shown_cells(content)
+            return submission, grade_notebook(content, assignment, limits, seed, cancel, shown)
         except Cancelled:
             raise
         except Exception as error:  # whatever one submission does, the others are still graded
@@ -33,9 +44,11 @@ def graded_in_parallel(
 
     pool = ThreadPoolExecutor(workers)
     try:
-        pending = {pool.submit(grade, *job) for job in jobs}
+        futures = (pool.submit(grade, *job) for job in jobs)
+        pending = set(islice(futures, 2 * workers))
         while pending:  # with a timeout, because on Windows Ctrl+C cannot end an endless wait
             done, pending = wait(pending, timeout=0.5, return_when=FIRST_COMPLETED)
+            pending.update(islice(futures, len(done)))
             yield from (future.result() for future in done)
     finally:
         cancel.set()

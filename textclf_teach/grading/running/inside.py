@@ -1,45 +1,148 @@
-"""What the grader runs inside a submission's kernel, before the student's first cell."""
+"""A kernel's side of its talk with the grader: a line of JSON for each request and each reply."""
 
-import io
+import gc
+import json
 import os
 import random
+import signal
+import socket
 import sys
-from pathlib import Path
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Thread, Timer
+from typing import Any, NoReturn
 
 import numpy as np
+import psutil
 
-from textclf_teach.grading.questions.answers import Discard
+from textclf_teach.grading.questions.answers import globals_used, results_of
+from textclf_teach.grading.running.faults import Fault, Kind, fault_of
+from textclf_teach.grading.running.shell import Shell
 
-MOST_PRINTED = 2000
 LARGEST_FILE = 200 * 10**6
-PRINTED_FILE = ".printed.txt"
-TRUNCATED = "\n[The rest of the output is cut off.]"
+
+Reply = dict[str, Any]
 
 
-class _Truncating(io.TextIOBase):
-    """A stream that keeps its first few characters in a file, and drops the rest."""
+def template() -> None:
+    """Fork a kernel for each pair of pipes that arrives. Nothing of a submission comes here."""
+    gc.freeze()  # or each kernel's garbage collector would copy every page
+    grader = socket.socket(fileno=os.dup(0))
+    while pipes := socket.recv_fds(grader, 1, 2)[1]:
+        if not (pid := os.fork()):
+            grader.close()
+            os.setsid()
+            for number, pipe in enumerate(pipes):
+                os.dup2(pipe, number)
+                os.close(pipe)
+            serve()
+        for pipe in pipes:
+            os.close(pipe)
+        grader.send(b"%d" % pid)
+        grader.send(b"%d" % os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
 
-    def __init__(self, path: Path) -> None:
-        self.path, self.room = path, MOST_PRINTED
-        path.write_bytes(b"")
 
-    def write(self, text: str) -> int:
-        if self.room >= 0 and text:
-            kept = text[: self.room] + TRUNCATED * (len(text) > self.room)
-            self.room -= len(text)
-            with self.path.open("a", encoding="utf-8", errors="replace") as file:
-                file.write(kept)
-        return len(text)
+def serve() -> NoReturn:
+    """Answer requests from standard input, which is first put out of the notebook's way."""
+    try:
+        requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        _disconnect(0, 1)
+        if sys.platform != "win32":  # a notebook's own forks must not hold the pipes open
+            os.register_at_fork(
+                after_in_child=lambda: _disconnect(requests.fileno(), replies.fileno())
+            )
+        for line in requests:
+            action, arguments, alarm = json.loads(line)
+            try:
+                with _interruptible(alarm):
+                    reply = ACTIONS[action](*arguments)
+            except BaseException as error:
+                reply = {"fault": fault_of(error)}
+            replies.write(json.dumps(reply, default=vars).encode() + b"\n")
+            replies.flush()
+    finally:
+        os._exit(1)
 
 
-def prepare() -> None:
-    """Limit output and file sizes, and make unseeded randomness repeat from run to run."""
-    sys.stdout, sys.stderr = _Truncating(Path.cwd() / PRINTED_FILE), Discard()
+def _disconnect(*numbers: int) -> None:
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for number in numbers:
+        os.dup2(nowhere, number)
+    os.close(nowhere)
+
+
+@contextmanager
+def _interruptible(alarm: float | None) -> Iterator[None]:
+    """Heed Ctrl+C for a while. Where the grader cannot send that, it has an alarm set here."""
+    timer = Timer(alarm or 0, signal.raise_signal, [signal.SIGINT])
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if alarm:
+        timer.start()
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        timer.cancel()
+
+
+def prepare(folder: str, environment: dict[str, str], grader: int) -> Reply:
+    """Move in, limit file sizes, and make unseeded randomness repeat from run to run."""
+    os.chdir(folder)
+    os.environ.update(environment)
+    tempfile.tempdir = None
+    sys.path.insert(0, "")
+    Thread(target=_end_with, args=[psutil.Process(grader)], daemon=True).start()
+    Shell.start()
     random.seed(0)
     np.random.seed(0)
-    if os.name == "posix":
+    if sys.platform != "win32":
         import resource
 
         _, ceiling = resource.getrlimit(resource.RLIMIT_FSIZE)
         if ceiling == resource.RLIM_INFINITY or ceiling > LARGEST_FILE:
             resource.setrlimit(resource.RLIMIT_FSIZE, (LARGEST_FILE, LARGEST_FILE))
+    return {}
+
+
+def _end_with(grader: psutil.Process) -> None:
+    """Leave no endless loop behind if the grader is killed."""
+    grader.wait()
+    for child in psutil.Process().children(recursive=True):
+        child.kill()
+    os._exit(1)
+
+
+def enter(folder: str) -> Reply:
+    """Change the working folder."""
+    os.chdir(folder)
+    return {}
+
+
+def run(code: str, is_shown: bool) -> Reply:
+    """Run a cell, and report its output and the names that it set or removed."""
+    shell = Shell.instance()
+    before = {name: id(value) for name, value in shell.user_ns.copy().items()}
+    try:
+        error = shell.run(code, is_shown)
+    except BaseException as escaped:
+        error = escaped
+    after = {name: id(value) for name, value in shell.user_ns.copy().items()}
+    fault = None if error is None else fault_of(error)
+    return {
+        "fault": Fault(Kind.EXITED, "made Python exit") if shell.has_exited else fault,
+        "printed": shell.printed.text,
+        "outputs": shell.outputs.items if is_shown else [],
+        "changed": sorted({str(name) for name, _ in before.items() ^ after.items()}),
+    }
+
+
+def ask(name: str, cases: list[Any], watch: bool) -> Reply:
+    """Report an answer's results, what it raised on the way, and the global names that it uses."""
+    namespace, errors = Shell.instance().user_ns, list[Fault]()
+    answer = namespace.get(name, ...)
+    results = results_of(answer, cases, watch, lambda error: errors.append(fault_of(error)))
+    return {"results": results, "errors": errors, "uses": globals_used(answer, namespace)}
+
+
+ACTIONS: dict[str, Any] = {action.__name__: action for action in (prepare, enter, run, ask)}

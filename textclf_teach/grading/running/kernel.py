@@ -1,71 +1,151 @@
-"""A Jupyter kernel for one submission, under limits on time, memory and output."""
+"""A kernel: one submission's own process and folders, under limits on time and memory."""
 
+import json
 import os
-import re
 import shutil
-import site
-import sys
 import tempfile
 import time
-import uuid
-from contextlib import suppress
+from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from queue import Empty
 from threading import Event
+from typing import Any
 
-import psutil
-from jupyter_client.kernelspec import KernelSpec
-from jupyter_client.manager import KernelManager
+from textclf_teach.grading.running.faults import Cancelled, Fault, GraderFailed, Kind
+from textclf_teach.grading.running.processes import KILLED_FROM_OUTSIDE, START_SECONDS, Process
+from textclf_teach.grading.running.replies import UNREADABLE, Reply, parse_reply
 
-from textclf_teach.base.wording import excerpt
-from textclf_teach.grading.diagnosis.checks import IN_GRADER
-
-# Only these are passed on, so that the instructor's tokens and passwords are not.
-INHERITED = "PATH LD_LIBRARY_PATH LANG LC_ALL SYSTEMROOT WINDIR PATHEXT COMSPEC".split()
-SETTINGS = {
-    "TEXTCLF_EDITION": "practice",
-    "PYTHONHASHSEED": "0",
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    # A `%pip install` left in one notebook must not change the Python that grades the others.
-    "PIP_NO_INDEX": "1",
-    "UV_OFFLINE": "1",
-}
-POLL_SECONDS, GRACE_SECONDS, START_SECONDS = 0.05, 2.0, 120.0
+SIGNALS = os.name == "posix"  # whether a kernel can be interrupted from outside
+POLL_SECONDS, GRACE_SECONDS = 0.05, 2.0
+LARGEST_REPLY = 5 * 10**6
+LONGEST_TMPDIR = 55  # multiprocessing makes sockets under the home, and their paths must be short
+HOMES = "HOME USERPROFILE TMPDIR TEMP TMP MPLCONFIGDIR".split()
 
 
 @dataclass(frozen=True)
 class Limits:
-    """What a submission may use: seconds for each cell or question, and megabytes in all."""
+    """What a submission may use: seconds for each cell or question, megabytes, seconds in all.
+
+    The cells have `total_seconds` between them, and then the questions have as many again.
+    """
 
     seconds: float = 30
     megabytes: int = 2000
+    total_seconds: float = 300
 
 
-class Cancelled(Exception):
-    """The whole run has been interrupted."""
+class Kernel:
+    """Starts when it is made, beside a copy of `files`. `alive` says if it survived a request."""
 
+    def __init__(self, files: Mapping[str, Path], limits: Limits, cancel: Event) -> None:
+        self.files, self.limits, self.cancel, self.alive = files, limits, cancel, True
+        is_long = os.name == "posix" and len(tempfile.gettempdirb()) > LONGEST_TMPDIR
+        with ExitStack() as self._stack:
+            self._folder, home = self._new_folder(), self._new_folder("/tmp" if is_long else None)
+            self._furnish()
+            for path in _font_lists():
+                shutil.copy(path, home)
+            homes = dict.fromkeys(HOMES, str(home))
+            self._process = Process(homes)
+            self._thread = ThreadPoolExecutor(1)  # Windows cannot wait on a pipe with a timeout
+            self._stack.callback(self._end)
+            arguments = [str(self._folder), homes, os.getpid()]
+            if fault := self._request("prepare", arguments, START_SECONDS).fault:
+                raise GraderFailed(f"starting Python {fault.text}")
+            self._stack = self._stack.pop_all()
 
-class _ThisPython(KernelManager):
-    """Runs the grader's own Python, whatever kernel a notebook names."""
+    def run(self, code: str, is_shown: bool, seconds: float) -> Reply:
+        """Run a cell. Its `outputs` are sent only if it is to be shown."""
+        return self._request("run", [code, is_shown], seconds)
 
-    @property
-    def kernel_spec(self) -> KernelSpec:
-        command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-        return KernelSpec(argv=[*command, "--HistoryManager.enabled=False"], language="python")
+    def ask(self, name: str, cases: list[Any], watch: bool, seconds: float) -> Reply:
+        """Get a variable's value, or a function's result for each case."""
+        if not self._folder.exists():  # a cell has removed it, and an answer may read its data
+            self._furnish()
+            if (reply := self._request("enter", [str(self._folder)], seconds)).fault:
+                return reply
+        reply = self._request("ask", [name, cases, watch], seconds)
+        if len(reply.results) not in (0, max(1, len(cases))):
+            return Reply(UNREADABLE)
+        return reply
 
+    def close(self) -> None:
+        """End the kernel and all that it started, and remove its folders."""
+        self._stack.close()
 
-def _environment(home: str) -> dict[str, str]:
-    """Return a kernel's variables: an empty home, and the means to find the grader's packages."""
-    environment = {name: os.environ[name] for name in INHERITED if name in os.environ} | SETTINGS
-    environment |= dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"], home)
-    environment |= {"MPLCONFIGDIR": home, "PYTHONUSERBASE": site.getuserbase()}
-    if paths := os.environ.get("PYTHONPATH"):  # the kernel starts in another folder
-        absolute = [str(Path(path).absolute()) for path in paths.split(os.pathsep)]
-        environment["PYTHONPATH"] = os.pathsep.join(absolute)
-    return environment
+    def _new_folder(self, parent: str | None = None) -> Path:
+        folder = tempfile.TemporaryDirectory(prefix="tc", dir=parent, ignore_cleanup_errors=True)
+        return Path(self._stack.enter_context(folder))
+
+    def _furnish(self) -> None:
+        self._folder.mkdir(mode=0o700, exist_ok=True)
+        for name, path in self.files.items():
+            (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, self._folder / name)
+
+    def _end(self) -> None:
+        self.alive = False
+        self._exit_code = self._process.end()
+        self._thread.shutdown()
+        self._process.replies.close()
+        with suppress(OSError):
+            self._process.requests.close()
+
+    def _request(self, action: str, arguments: list[Any], seconds: float) -> Reply:
+        request = json.dumps([action, arguments, None if SIGNALS else seconds])
+        slow = Fault(Kind.SLOW, f"ran for more than {seconds:g} seconds and was stopped")
+        deadline = time.monotonic() + seconds
+        line = self._thread.submit(self._exchange, request.encode() + b"\n")
+        reply = self._wait(line, seconds)
+        if reply is None:
+            if SIGNALS:
+                self._process.interrupt()
+            if (reply := self._wait(line, GRACE_SECONDS)) is None:  # it went on regardless
+                self.close()
+                reply = Reply()
+            reply.fault = slow
+        elif not SIGNALS and reply.fault and self.alive and time.monotonic() >= deadline:
+            reply.fault = slow  # its own alarm has rung
+        if any(each and each.kind is Kind.DISK_FULL for each in [reply.fault, *reply.errors]):
+            raise GraderFailed("the disk for temporary files is full")
+        with tempfile.TemporaryFile(dir=self._folder.parent) as probe:
+            probe.write(bytes(4096))  # a full disk can pass for any other fault, or for none
+        if reply.fault and reply.fault.kind is Kind.EXITED:
+            self.close()
+        return reply
+
+    def _exchange(self, request: bytes) -> bytes:
+        with suppress(OSError):  # it has died
+            self._process.requests.write(request)
+            self._process.requests.flush()
+            return self._process.replies.readline(LARGEST_REPLY)
+        return b""
+
+    def _wait(self, line: Future[bytes], seconds: float) -> Reply | None:
+        deadline = time.monotonic() + seconds
+        while not self.cancel.is_set():
+            if wait([line], POLL_SECONDS).done:
+                return self._read(line.result())
+            if self._process.uses_more_than(self.limits.megabytes * 10**6):
+                self.close()
+                used = f"used more than {self.limits.megabytes:,} MB of memory and was stopped"
+                return Reply(Fault(Kind.MEMORY, used))
+            if time.monotonic() > deadline and not line.done():
+                return None
+        raise Cancelled
+
+    def _read(self, line: bytes) -> Reply:
+        if reply := parse_reply(line):
+            return reply
+        self.close()
+        if line.endswith(b"\n") or len(line) == LARGEST_REPLY:
+            return Reply(UNREADABLE)
+        if self._exit_code in KILLED_FROM_OUTSIDE:
+            return Reply(Fault(Kind.KILLED, "was ended by another program"))
+        return Reply(Fault(Kind.CRASHED, "made Python exit"))
 
 
 @cache
@@ -74,102 +154,3 @@ def _font_lists() -> list[Path]:
     import matplotlib.font_manager
 
     return list(Path(matplotlib.get_cachedir()).glob("fontlist-*.json"))
-
-
-class Kernel:
-    """Starts when it is made. `run` reports a fault in words; `alive` says if it survived."""
-
-    def __init__(self, folder: Path, limits: Limits, cancel: Event) -> None:
-        self.limits, self.cancel, self.alive = limits, cancel, True
-        self._tag = uuid.uuid4().hex
-        self._home = tempfile.TemporaryDirectory(prefix="tc", ignore_cleanup_errors=True)
-        home = self._home.name
-        environment = _environment(home) | {IN_GRADER: self._tag}
-        for path in _font_lists():
-            shutil.copy(path, home)
-        sockets = {"transport": "ipc", "ip": f"{home}/k"} if os.name == "posix" else {}
-        self._manager = _ThisPython(connection_file=f"{home}/kernel.json", **sockets)
-        with Path(os.devnull).open("wb") as nowhere:
-            self._manager.start_kernel(cwd=folder, env=environment, stdout=nowhere, stderr=nowhere)
-        self._process = psutil.Process(self._manager.provisioner.pid)  # type: ignore[union-attr]
-        self._client = self._manager.client()
-        # Only the replies to requests are read. Output has no listener, so none piles up here.
-        self._client.start_channels(iopub=False, stdin=False, hb=False, control=False)
-        try:
-            setup = "__import__('textclf_teach.grading.running.inside', fromlist='_').prepare()"
-            if fault := self.run(setup, START_SECONDS):
-                raise RuntimeError(f"The kernel did not start: it {fault}.")
-        except BaseException:
-            self.close()
-            raise
-
-    def run(self, code: str, seconds: float | None = None) -> str:
-        """Run the code. Return "" if all went well, or what it did, to follow the word "it"."""
-        request = self._client.execute(code, allow_stdin=False, stop_on_error=False)
-        seconds = seconds or self.limits.seconds
-        if (fault := self._wait(request, seconds)) is not None:
-            return fault
-        self._manager.interrupt_kernel()
-        if self._wait(request, GRACE_SECONDS) is None:  # it caught the interrupt and went on
-            self.close()
-        return f"ran for more than {seconds:g} seconds and was stopped"
-
-    def _wait(self, request: str, seconds: float) -> str | None:
-        deadline = time.monotonic() + seconds
-        while time.monotonic() < deadline:
-            if self.cancel.is_set():
-                raise Cancelled
-            try:
-                reply = self._client.get_shell_msg(timeout=POLL_SECONDS)
-            except Empty:
-                if not self._manager.is_alive():
-                    self.close()
-                    return "made Python exit"
-                if self._megabytes() > self.limits.megabytes:
-                    self.close()
-                    return f"used more than {self.limits.megabytes:,} MB of memory and was stopped"
-                continue
-            if reply["parent_header"].get("msg_id") == request:
-                return self._fault(reply["content"])
-        return None
-
-    def _fault(self, content: dict[str, object]) -> str:
-        if "ask_exit" in str(content.get("payload")):
-            self.close()
-            return "made Python exit"
-        if content.get("ename") == "StdinNotImplementedError":
-            return "called input(), and there is nobody to type during grading"
-        if content["status"] == "ok":
-            return ""
-        message = re.sub(r"\(\d+\.py, line", "(line", str(content.get("evalue")))  # a cell's "file"
-        return excerpt(f"raised {content.get('ename')}: {message}", 300)
-
-    def _family(self) -> list[psutil.Process]:
-        with suppress(psutil.Error):
-            return [self._process, *self._process.children(recursive=True)]
-        return []
-
-    def _megabytes(self) -> float:
-        total = 0
-        for process in self._family():
-            with suppress(psutil.Error):
-                total += process.memory_info().rss
-        return total / 1e6
-
-    def close(self) -> None:
-        """End the kernel and all that it started. Strays are known by an environment variable."""
-        if not self.alive:
-            return
-        self.alive = False
-        everyone = self._family()
-        for process in psutil.process_iter():
-            with suppress(psutil.Error, OSError):
-                if process.environ().get(IN_GRADER) == self._tag:
-                    everyone.append(process)
-        for process in everyone:
-            with suppress(psutil.Error):
-                process.kill()
-        self._client.shell_channel.stop()
-        self._client.context.destroy(linger=0)
-        self._manager.shutdown_kernel(now=True)
-        self._home.cleanup()

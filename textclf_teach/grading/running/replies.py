@@ -1,0 +1,59 @@
+"""A kernel's replies, which are checked because a student's code may have written them."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from textclf_teach.grading.questions.answers import LIBRARIES, Result
+from textclf_teach.grading.questions.plain import decode
+from textclf_teach.grading.running.faults import Fault, Kind
+from textclf_teach.grading.running.outputs import Output, Outputs
+
+UNREADABLE = Fault(Kind.UNREADABLE, "gave an answer that is too large, or that cannot be read")
+
+
+@dataclass
+class Reply:
+    """What came of running a cell, or of asking for an answer."""
+
+    fault: Fault | None = None
+    printed: str = ""
+    outputs: list[Output] = field(default_factory=list)
+    changed: list[str] = field(default_factory=list)  # the names that a cell set or removed
+    results: list[Result] = field(default_factory=list)
+    errors: list[Fault] = field(default_factory=list)  # what an answer raised on some inputs
+    uses: list[str] = field(default_factory=list)  # the global names in an answer's code
+
+
+def parse_reply(line: bytes) -> Reply | None:
+    """Return the reply, or None unless it has the right form."""
+    try:
+        sent, outputs = Reply(**json.loads(line)), Outputs()
+        outputs.extend(sent.outputs)
+        return Reply(
+            sent.fault and _fault(sent.fault),
+            str(sent.printed),
+            outputs.items,
+            list(map(str, sent.changed)),
+            list(map(_result, sent.results)),
+            list(map(_fault, sent.errors)),
+            list(map(str, sent.uses)),
+        )
+    except (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError):
+        return None
+
+
+def _fault(sent: Any) -> Fault:
+    return Fault(Kind(sent["kind"]), str(sent["text"])[:300])
+
+
+def _result(result: Result) -> Result:
+    if result.get("library", LIBRARIES[0]) not in LIBRARIES:
+        raise ValueError
+    if "error" in result:
+        result.update(error=f"{result['error']} "[:80].strip() or "Error")
+        result.update(message=str(result["message"])[:500])
+    else:
+        json.dumps(result["value"], indent=0)  # refuses nesting too deep to compare
+        decode(result["value"])
+    return result
