@@ -143,8 +143,11 @@ def release(
 @plain_errors()
 def grade(
     assignment: Annotated[Path, Argument(help="The solution notebook.")],
-    submissions: Annotated[Path, Argument(help="A folder, or a Canvas or Moodle zip.")],
     out: Annotated[Path, Option(help="Where the grades and feedback go.")],
+    submissions: Annotated[
+        Path | None,
+        Argument(help="A folder, or an LMS's zip. Optional with --resume or --regrade."),
+    ] = None,
     timeout: Timeout = 30,
     total_timeout: Annotated[
         float, Option(min=0.1, help="Seconds allowed for all of a notebook's cells.")
@@ -155,26 +158,29 @@ def grade(
     resume: Annotated[
         bool, Option("--resume", help="Keep OUT's grades; grade only new or changed notebooks.")
     ] = False,
+    regrade: Annotated[
+        bool, Option("--regrade", help="Grade everyone in OUT again, and list the changes.")
+    ] = False,
+    due: Annotated[
+        str | None, Option(help='The deadline, as in "2026-03-01 17:00"; kept in OUT.')
+    ] = None,
+    late_penalty: Annotated[
+        str | None, Option(help="Of the full marks, as in 10%/day or 20%; kept in OUT.")
+    ] = None,
+    roster: Annotated[Path | None, Option(help="A CSV of the students' ids; kept in OUT.")] = None,
     gradebook: Annotated[Path | None, Option(help="A Canvas or Moodle export to fill in.")] = None,
     column: Annotated[str | None, Option(help="The export's column for these grades.")] = None,
 ) -> None:
     """Grade a class. Submissions run with your own rights: use a container or a spare account."""
     from textclf_teach.commands.grade import grade
+    from textclf_teach.commands.grade.run import Options
     from textclf_teach.grading.running.kernel import Limits
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that kernels are cleaned up
+    limits = Limits(timeout, memory, total_timeout)
+    options = Options(limits, seed, jobs, resume, regrade, due, late_penalty)
     try:
-        grade(
-            assignment,
-            submissions,
-            out,
-            Limits(timeout, memory, total_timeout),
-            seed,
-            jobs,
-            resume,
-            gradebook,
-            column,
-        )
+        grade(assignment, submissions, out, options, gradebook, column, roster)
     except KeyboardInterrupt:
         say(f"Interrupted. The finished grades are in {out}. Carry on with --resume.")
         raise typer.Exit(130) from None

@@ -40,8 +40,8 @@ MOVED = {
     "grading.plain": ["grading.questions.plain"],
     "grading.question": ["grading.questions.question"],
     "grading.recorded": ["grading.release.recorded"],
-    "grading.reports": ["grading.results.reports"],
-    "grading.results_folder": ["grading.results.folder"],
+    "grading.reports": ["grading.results.reports", "grading.results.summary"],
+    "grading.results_folder": ["grading.results.folder", "grading.results.record"],
     "grading.runner": ["grading.running.runner"],
     "grading.slips": ["grading.diagnosis.slips"],
     "grading.submissions": [

@@ -28,7 +28,10 @@ from textclf_teach.grading.questions.answers import results_of
 from textclf_teach.grading.release.handout import release
 from textclf_teach.grading.release.notebooks import read_assignment
 from textclf_teach.grading.results import reports
-from textclf_teach.grading.results.folder import Entry
+from textclf_teach.grading.results.intake import parts_of
+from textclf_teach.grading.results.record import Entry, Record
+from textclf_teach.grading.results.similarity import Pair
+from textclf_teach.grading.results.standing import standings_of
 from textclf_teach.grading.running import batch
 from textclf_teach.grading.running.kernel import Limits
 from textclf_teach.grading.running.runner import Graded
@@ -186,8 +189,12 @@ def test_a_name_stays_text(tmp_path, name, fails):
     verdicts = dict.fromkeys(ASSIGNMENT.questions, Verdict(WRONG, 0, name))
     graded = Graded(problem=name) if fails else Graded(verdicts, max_score=10)
     entry = Entry(name, "", name, [name], "", graded)
-    [page] = reports.start(tmp_path, ASSIGNMENT, [entry]).values()
+    record = Record("homework", parts_of(ASSIGNMENT), entries=[entry])
+    reports.Reports(tmp_path, record).write_all(
+        standings_of(tmp_path, record), [Pair((name, name), 1, [(name, name)])]
+    )
     for table in ("grades.csv", "submissions.csv"):
         assert read_csv(tmp_path / table)[0]["student"] == f"'{name}"
-    table = reports.class_summary(ASSIGNMENT, [entry])[-1]
-    assert "<img" not in page.read_text("utf-8") + table._repr_html_()
+    pages = [page.read_text("utf-8") for page in tmp_path.rglob("*.html")]
+    assert len(pages) == 2
+    assert "<img" not in "".join(pages)

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from tests.grading.homework import ASSIGNMENT, notebook
-from textclf_teach.commands.grade import grade_class
+from textclf_teach.commands.grade import grade
+from textclf_teach.commands.grade.run import Options
 from textclf_teach.course.folder import course_files
 from textclf_teach.grading.lms.gradescope import build_autograder
 from textclf_teach.grading.lms.submissions import find_submissions
@@ -78,6 +79,5 @@ def test_grades_survive_a_spreadsheet_locking_the_file(tmp_path, monkeypatch):
 
     monkeypatch.setattr(Path, "replace", locked_once_it_exists)
     solution = course_files() / "solutions" / NAME
-    submissions = find_submissions(solution, NAME, tmp_path)
-    grade_class(read_assignment(solution), submissions, tmp_path, Limits(120), 0, 1)
+    grade(solution, solution, tmp_path, Options(Limits(120)), None, None, None)
     assert ",graded,7,7," in (tmp_path / "grades-latest.csv").read_text(encoding="utf-8")

@@ -60,7 +60,7 @@ def test_check_works_with_released_files(released, frozen, monkeypatch, capsys):
 def test_a_newer_format_asks_for_an_upgrade(released):
     for name in ("questions.py", SOLUTION.name):
         text = (released / name).read_text(encoding="utf-8")
-        (released / name).write_text(text.replace('"format": 1', '"format": 2'), encoding="utf-8")
+        (released / name).write_text(text.replace('"format": 1', '"format": 3'), encoding="utf-8")
         with pytest.raises(ValueError, match="newer textclf_teach"):
             read_assignment(released / SOLUTION.name)
 

@@ -70,12 +70,13 @@ def test_a_student_whom_an_interruption_left_out_is_graded(first_run, out):
     assert scores(out) == {"student_a": "10", "student_b": "6"}
 
 
-def test_a_new_run_leaves_nothing_old_that_looks_current(out, tmp_path):
+def test_a_new_run_drops_nobody_and_leaves_no_old_upload(out, tmp_path):
     save(b"old grades", out / "upload.csv")
     seed = (out / "seed.txt").read_bytes()
     done = textclf("grade", SOLUTION, save(notebook(), tmp_path / "student_c.ipynb"), "--out", out)
     assert "--resume" in done.stderr
-    assert [path.name for path in (out / "feedback").iterdir()] == ["student_c.html"]
+    assert "still in the grades: 'student_a', 'student_b'" in done.stderr
+    assert scores(out) == {"student_a": "10", "student_b": "6", "student_c": "10"}
     assert not (out / "upload.csv").exists()
     assert (out / "earlier-1/upload.csv").read_bytes() == b"old grades"
     assert (out / "seed.txt").read_bytes() == seed
@@ -88,7 +89,7 @@ def test_a_new_run_leaves_nothing_old_that_looks_current(out, tmp_path):
         (["--timeout", 5], None, None, "--timeout is not as it was"),
         ([], "assignment/data/words.txt", b"new", "or the data is not as it was"),
         ([], "out/record.json", b"[1", "is damaged"),
-        ([], "out/record.json", b'{"format": 2}', "Upgrade"),
+        ([], "out/record.json", b'{"format": 3}', "Upgrade"),
     ],
 )
 def test_grades_on_other_terms_are_not_mixed(

@@ -171,16 +171,20 @@ def test_a_known_id_settles_a_name_that_reads_two_ways(tmp_path):
         ("bob_LATE_12_link.html", True, None),
         ("LATE_anon_aB3x9_901_hw.ipynb", True, None),
         ("bob_12_901_hw_late_1_2_x.ipynb", False, None),
-        ("bob/hw.ipynb", False, None),
-        ("HW_bob_attempt_2026-03-02-21-15-07_hw.ipynb", False, datetime(2026, 3, 2, 21, 15, 7)),
-        ("1-5 - Bob - Jul 30, 2026 1205 AM/hw.ipynb", False, datetime(2026, 7, 30, 0, 5)),
-        ("1-5 - Bob - 30 July, 2026 1053 PM/hw.ipynb", False, datetime(2026, 7, 30, 22, 53)),
-        ("1-5 - Bob - 03-02-2026 2253/hw.ipynb", False, None),
+        ("bob/hw.ipynb", None, None),
+        ("HW_bob_attempt_2026-03-02-21-15-07_hw.ipynb", None, datetime(2026, 3, 2, 21, 15, 7)),
+        ("1-5 - Bob - Jul 30, 2026 1205 AM/hw.ipynb", None, datetime(2026, 7, 30, 0, 5)),
+        ("1-5 - Bob - 30 July, 2026 1053 PM/hw.ipynb", None, datetime(2026, 7, 30, 22, 53)),
+        ("1-5 - Bob - 03-02-2026 2253/hw.ipynb", None, None),
     ],
 )
 def test_lateness_and_times_come_only_from_names(tmp_path, name, late, handed_in):
     [work] = find(unzipped(tmp_path, [name]))
-    assert (work.late, bool(LATE.search(work.file)), work.handed_in) == (late, late, handed_in)
+    assert (work.late, bool(LATE.search(work.file)), work.handed_in) == (
+        late,
+        bool(late),
+        handed_in,
+    )
 
 
 def test_a_later_attempt_without_a_notebook_is_listed_as_passed_over(tmp_path):

@@ -53,7 +53,8 @@ def test_commands_keep_their_arguments_and_flags():
     today = surface.commands()
     for name, promised in PROMISED["commands"].items():
         flags = today[name]["flags"]
-        assert today[name]["arguments"] == promised["arguments"], name
+        required = zip(today[name]["arguments"], promised["arguments"], strict=True)
+        assert all(was or not now for now, was in required), name
         assert {flag: flags.get(flag) for flag in promised["flags"]} == promised["flags"], name
         assert not [new for new in flags.keys() - promised["flags"].keys() if flags[new][0]], name
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache, singledispatch
 from typing import TYPE_CHECKING
 
-from textclf_teach.base.wording import excerpt, percent, rounded, shown, signed
+from textclf_teach.base.wording import excerpt, percent, rounded, shown, shown_points, signed
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -33,7 +33,12 @@ def _templates() -> "Environment":
         undefined=StrictUndefined,
     )
     environment.filters.update(
-        shown=shown, excerpt=excerpt, rounded=rounded, percent=percent, signed=signed
+        shown=shown,
+        excerpt=excerpt,
+        rounded=rounded,
+        percent=percent,
+        signed=signed,
+        points=shown_points,
     )
     environment.globals.update(outcome_colours=OUTCOME_COLOURS, series_colours=SERIES_COLOURS)
     return environment

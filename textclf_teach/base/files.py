@@ -1,7 +1,9 @@
 """Writing a file so that an interruption cannot leave half of it."""
 
+import os
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -12,6 +14,13 @@ def replacing(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".{path.name}.part")
     try:
         yield draft
+        with draft.open("rb+") as file:  # a full disk may say so only now
+            os.fsync(file.fileno())
+        for _ in range(20):  # on Windows, a virus scanner or a sync tool holds files for a moment
+            with suppress(PermissionError):
+                draft.replace(path)
+                return
+            time.sleep(0.1)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -29,6 +29,15 @@ def significant(value: float, digits: int = 3) -> str:
     return f"{float(Context(digits, ROUND_HALF_UP).create_decimal(f'{value:.13g}')):.{digits}g}"
 
 
+def shown_points(points: float) -> str:
+    """Return points with a decimal point, and no more decimals than they need.
+
+    >>> shown_points(2.0), shown_points(1234.505)
+    ('2', '1234.51')
+    """
+    return rounded(points, 2).replace(",", "").rstrip("0").rstrip(".")
+
+
 def signed(value: float, places: int = 3) -> str:
     """Return a rounded number with its sign, even if that is a plus."""
     text = rounded(value, places)

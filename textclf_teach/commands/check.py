@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 
 from textclf_teach.base.display import Number, Table
-from textclf_teach.base.wording import shown
+from textclf_teach.base.wording import counted, shown
 from textclf_teach.course.folder import DEFAULT_FOLDER, course_files
 from textclf_teach.grading.diagnosis.marking import NOT_ATTEMPTED, RIGHT, WRONG
 from textclf_teach.grading.release.notebooks import Assignment, read_assignment
@@ -51,8 +51,12 @@ def progress_table(exercises: dict[Submission, Assignment], grades: Grades) -> T
         graded = grades[submission]
         signs = " ".join(SIGNS[verdict.status] for verdict in graded.verdicts.values())
         todo = [name for name, verdict in graded.verdicts.items() if verdict.status != RIGHT]
+        most = sum(question.points for question in assignment.questions.values())
         is_final = not any(verdict.provisional for verdict in graded.verdicts.values())
-        points = Number(f"{'up to ' * (not is_final)}{graded.score:g} / {assignment.max_score:g}")
+        points = Number(f"{'up to ' * (not is_final)}{graded.score:g} / {most:g}")
+        todo += [
+            f"{counted(len(assignment.written), 'written answer')}, for a person to mark"
+        ] * bool(assignment.written)
         rows.append([submission.student, signs, points, graded.problem or (todo or ["done"])[0]])
     verdicts = [verdict for graded in grades.values() for verdict in graded.verdicts.values()]
     n_later = sum(verdict.provisional for verdict in verdicts)

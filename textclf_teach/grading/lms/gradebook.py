@@ -9,7 +9,7 @@ from enum import Enum
 from functools import cached_property
 from pathlib import Path
 
-from textclf_teach.base.wording import listed, rounded
+from textclf_teach.base.wording import listed, shown_points
 from textclf_teach.grading.lms.columns import Columns, columns_of
 from textclf_teach.grading.lms.dates import time_in
 from textclf_teach.grading.lms.export import Export, id_in, number_in, read_export
@@ -95,7 +95,7 @@ class Gradebook:
             old = self.export.rows[row][self.columns.grade]
             score, note = _outcome(old, scores[person])
             if score is not None:
-                changes[row, self.columns.grade] = _written(score)
+                changes[row, self.columns.grade] = shown_points(score)
             elif re.fullmatch(r"\d+,\d\d?", old):  # or Moodle would read 6,5 as 6
                 changes[row, self.columns.grade] = old.replace(",", ".")
             if note is Note.REPLACED:
@@ -184,12 +184,9 @@ def _outcome(old: str, scores: set[float | None]) -> tuple[float | None, Note | 
     [score] = scores
     if score is None:
         return None, Note.WAITING if is_blank else Note.STALE
-    return score, None if is_blank or number_in(old) == float(_written(score)) else Note.REPLACED
-
-
-def _written(score: float) -> str:
-    """Return a score with a decimal point, which both systems take in every language."""
-    return rounded(score, 2).replace(",", "").rstrip("0").rstrip(".")
+    return score, None if is_blank or number_in(old) == float(
+        shown_points(score)
+    ) else Note.REPLACED
 
 
 def read_gradebook(path: Path, column: str | None) -> Gradebook:

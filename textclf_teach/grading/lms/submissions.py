@@ -143,7 +143,8 @@ def _submission(labels: dict[str, Label], download: Files, notebook_name: str) -
         read, others = partial(_refuse, str(error)), ()
     label = labels[file]
     when = time_in(label.attempt)
-    return Submission(label.student, label.lms_id, file, read, others, False, label.late, when)
+    late = label.late if label.lms is Lms.CANVAS else None
+    return Submission(label.student, label.lms_id, file, read, others, False, late, when)
 
 
 def _refuse(reason: str) -> bytes:

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
@@ -91,6 +92,15 @@ def student_notebook(assignment: Assignment) -> dict[str, Any]:
     notebook["metadata"].pop("widgets", None)
     notebook["metadata"]["textclf"] = stamp
     return notebook
+
+
+def given_cells(assignment: Assignment) -> list[Cell]:
+    """Return each of the assignment's cells as students were given it, in the same positions."""
+    cells = dict(reversed(with_metadata(deepcopy(assignment.notebook["cells"]), assignment)))
+    for cell in cells.values():
+        with suppress(ValueError):  # a notebook that cannot be released can still be graded by
+            _student_cell(cell, [*assignment.questions, STUDENT_ID])
+    return [cells[number] for number in sorted(cells)]
 
 
 def _student_cell(cell: Cell, names: list[str]) -> Cell:

@@ -40,7 +40,7 @@ def code_cells(notebook: dict[str, Any]) -> dict[int, str]:
     }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Assignment:
     """A notebook and its questions. `reference` is what the notebook passes to `load_checks`.
 

@@ -1,55 +1,36 @@
-"""What a folder of results carries from one run to the next: seed, record and earlier files."""
+"""What a folder of results holds beside its record: lock, seed, notebooks and earlier files."""
 
 import hashlib
-import json
 import secrets
-from dataclasses import dataclass, replace
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
-from typing import Any
 
-from textclf_teach.base.files import write_whole
-from textclf_teach.grading.diagnosis.marking import Verdict
-from textclf_teach.grading.release.notebooks import FORMAT, Assignment
+from filelock import FileLock, Timeout
+
+from textclf_teach.grading.release.notebooks import Assignment, parse_notebook
+from textclf_teach.grading.release.written import Cell
+from textclf_teach.grading.results.record import RECORD, Entry
 from textclf_teach.grading.running.kernel import Limits
-from textclf_teach.grading.running.runner import Graded
-from textclf_teach.grading.running.submission import LATE, Submission
 
-RECORD = "record.json"
-# grades.csv is first because it may be locked, and then nothing has been moved yet.
-RESULTS = "grades.csv grades-latest.csv submissions.csv upload.csv summary.html feedback".split()
+RESULTS = "grades.csv grades-latest.csv submissions.csv changes.csv summary.html feedback".split()
+UPLOADS = ["upload.csv", "feedback.zip"]
+PEOPLES = ["marks.csv", "marked.json", "late.csv"]  # what people have entered, which no run changes
 
 
-@dataclass
-class Entry:
-    """One student's line in the results. `graded` is None until their turn has come."""
-
-    student: str
-    lms_id: str
-    file: str
-    passed_over: list[str]
-    checksum: str
-    graded: Graded | None = None
-
-    @classmethod
-    def of(cls, work: Submission) -> "Entry":
-        """Return the entry for a submission that is still to be graded."""
-        try:
-            checksum = hashlib.sha256(work.read()).hexdigest()
-        except Exception:  # grading it will say why, and the others must still be graded
-            checksum = ""
-        return cls(work.student, work.lms_id, work.file, [*work.passed_over], checksum)
-
-    @property
-    def late(self) -> bool:
-        """Whether Canvas marked the file as late."""
-        return bool(LATE.search(self.file))
-
-    @property
-    def key(self) -> str:
-        """What tells this student from the others, in any download."""
-        return self.lms_id or self.student
+@contextmanager
+def held(out: Path) -> Iterator[None]:
+    """Keep other runs out of the folder. The system lets go if this process is killed."""
+    out.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(out / ".grading.lock").acquire(blocking=False)
+    except Timeout:
+        raise OSError(f"Another `textclf grade` is at work in {out}. Wait for it to end.") from None
+    with lock:
+        yield
 
 
 def kept_seed(out: Path, seed: int | None) -> int:
@@ -65,67 +46,54 @@ def kept_seed(out: Path, seed: int | None) -> int:
 def terms_of(assignment: Assignment, limits: Limits, seed: int) -> dict[str, object]:
     """Return what must be the same for two runs' grades to belong in one table."""
     name = assignment.reference
-    module = None if name.endswith(".py") else find_spec(name)
+    module = find_spec(name) if name and not name.endswith(".py") else None
     questions = Path(str(module.origin)) if module else assignment.path.parent / name
     digest = hashlib.sha256()
-    for path in [questions, *assignment.data_files.values()]:
+    for path in [*[questions] * bool(name), *assignment.data_files.values()]:
         digest.update(path.read_bytes())
     return {
         "--seed": seed,
         "--timeout": limits.seconds,
+        "--total-timeout": limits.total_seconds,
         "--memory": limits.megabytes,
         "The questions file or the data": digest.hexdigest(),
     }
 
 
-def write_record(out: Path, terms: dict[str, object], entries: list[Entry]) -> None:
-    """Keep everything that a later run needs in order to carry on from this one."""
-    record = {"format": FORMAT, "terms": terms, "entries": entries}
-    write_whole(out / RECORD, json.dumps(record, default=vars).encode())
+def notebook_path(out: Path, entry: Entry) -> Path:
+    """Return where a student's notebook is kept, to be marked and graded again."""
+    return out / "work" / f"{entry.checksum[:32]}.ipynb"
 
 
-def resumed(out: Path, terms: dict[str, object], entries: list[Entry]) -> list[Entry]:
-    """Return the entries with the grades that still hold, and those of students not among them."""
-    earlier = {each.key: each for each in _read_record(out / RECORD, terms)}
-    for entry in entries:
-        before = earlier.pop(entry.key, None)
-        if before and before.checksum == entry.checksum and before.graded:
-            entry.graded = None if before.graded.problem else before.graded
-    return sorted([*entries, *earlier.values()], key=lambda each: each.student)
+def outputs_path(out: Path, entry: Entry) -> Path:
+    """Return where the outputs of their written answers are kept."""
+    return notebook_path(out, entry).with_suffix(".json")
 
 
-def _read_record(path: Path, terms: dict[str, object]) -> list[Entry]:
-    again = "Leave out --resume to grade everyone."
-    if not path.is_file():
-        raise FileNotFoundError(f"There is no run to resume in {path.parent}. {again}")
+def kept_cells(out: Path, entry: Entry) -> list[Cell]:
+    """Return the cells of a student's notebook, or none if it is damaged or was not kept."""
     try:
-        record = json.loads(path.read_bytes())
-        is_newer = record["format"] > FORMAT
-        changed = [] if is_newer else [n for n in terms if record["terms"][n] != terms[n]]
-        entries = [] if is_newer else [_entry(**each) for each in record["entries"]]
-    except (AttributeError, KeyError, TypeError, ValueError):
-        raise ValueError(f"{path} is damaged. {again}") from None
-    if is_newer:
-        raise ValueError(f"{path} was made by a newer textclf_teach. Upgrade to resume it.")
-    if changed:
-        raise ValueError(f"{changed[0]} is not as it was for the grades in {path.parent}. {again}")
-    return entries
+        return list(parse_notebook(notebook_path(out, entry).read_bytes())["cells"])
+    except (FileNotFoundError, ValueError):
+        return []
 
 
-def _entry(graded: dict[str, Any] | None, **fields: Any) -> Entry:
-    if graded is None:
-        return Entry(**fields)
-    verdicts = {name: Verdict(**each) for name, each in graded["verdicts"].items()}
-    return Entry(**fields, graded=replace(Graded(**graded), verdicts=verdicts))
-
-
-def set_aside(out: Path) -> Path | None:
-    """Move an earlier run's results to a new folder, and return it. They may have been edited."""
-    found = [out / name for name in [*RESULTS, RECORD] if (out / name).exists()]
+def back_up(out: Path) -> Path | None:
+    """Copy the last run's files to a new folder, and return it. They may have been edited."""
+    found = [out / name for name in [*RESULTS, *UPLOADS, RECORD] if (out / name).exists()]
     if not found:
         return None
     folder = next(path for n in count(1) if not (path := out / f"earlier-{n}").exists())
-    folder.mkdir()
-    for path in found:
-        path.rename(folder / path.name)
+    draft = out / ".earlier.part"
+    shutil.rmtree(draft, ignore_errors=True)
+    try:
+        draft.mkdir()
+        for path in [*found, *(out / name for name in PEOPLES if (out / name).exists())]:
+            (shutil.copytree if path.is_dir() else shutil.copy)(path, draft / path.name)
+        draft.rename(folder)
+    except OSError as error:
+        shutil.rmtree(draft, ignore_errors=True)
+        raise OSError(
+            f"{out} could not be backed up, so nothing has been changed: {error}"
+        ) from None
     return folder

@@ -9,7 +9,7 @@ from threading import Event
 from rich.console import Console
 from rich.progress import Progress
 
-from textclf_teach.grading.diagnosis.marking import MARKED_LATER, RIGHT
+from textclf_teach.grading.diagnosis.marking import RIGHT
 from textclf_teach.grading.release.notebooks import Assignment
 from textclf_teach.grading.running.faults import Cancelled
 from textclf_teach.grading.running.kernel import Limits
@@ -70,7 +70,7 @@ def check_solution(assignment: Assignment, limits: Limits, seed: int) -> None:
     if graded.problem:
         raise ValueError(f"{assignment.path} cannot be graded: {graded.problem}.")
     for name, verdict in graded.verdicts.items():
-        if verdict.feedback == MARKED_LATER:
+        if verdict.provisional:
             raise ValueError(
                 f"{assignment.path} has the students' copy of {assignment.reference} beside it, "
                 f"which cannot mark {name}. Grade with your own."

@@ -1,19 +1,26 @@
 """Grading one notebook: run its cells, ask for each answer, and mark what comes back."""
 
 import re
-from collections.abc import Collection
-from contextlib import closing
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Event
+from typing import Any
 
-from textclf_teach.grading.diagnosis.marking import WRONG, Verdict, mark
-from textclf_teach.grading.questions.question import Question
+from textclf_teach.grading.diagnosis.marking import NOT_ATTEMPTED, WRONG, Verdict, mark
+from textclf_teach.grading.questions.givens import STUDENT_ID, fingerprint, normal_id
+from textclf_teach.grading.questions.question import Question, draws_of
 from textclf_teach.grading.release.notebooks import (
     CHECK_CALL,
     Assignment,
     code_cells,
     parse_notebook,
 )
+from textclf_teach.grading.release.recorded import recorded_source
+from textclf_teach.grading.release.written import origins
 from textclf_teach.grading.running.causes import Causes, setting
 from textclf_teach.grading.running.faults import GraderFailed
 from textclf_teach.grading.running.kernel import Limits
@@ -27,6 +34,7 @@ class Graded:
 
     doubts: why lost points may not be the student's fault, for the instructor.
     outputs: what each of the cells that were asked for showed, by its number.
+    student_id: the id from which the keys to any personal questions were drawn.
     """
 
     verdicts: dict[str, Verdict] = field(default_factory=dict)
@@ -36,6 +44,7 @@ class Graded:
     max_score: float = 0
     doubts: list[str] = field(default_factory=list)
     outputs: dict[int, list[Output]] = field(default_factory=dict)
+    student_id: str = ""
 
     @property
     def score(self) -> float:
@@ -67,16 +76,24 @@ def grade_notebook(
     except ValueError as error:
         return Graded(problem=str(error))
     cells, questions = code_cells(notebook), assignment.questions
-    if is_another_notebook(cells, set(questions)):
-        return Graded(problem=f"its questions are not those of {assignment.path.name}")
+    if problem := _mismatch(notebook, assignment):
+        return Graded(problem=problem)
+    if not questions:  # a report, which may need files that only its author has
+        return Graded(max_score=assignment.max_score)
     try:
-        with closing(Session(assignment.data_files, limits, cancel or Event())) as session:
+        with (
+            _files_for(assignment) as files,
+            closing(Session(files, limits, cancel or Event())) as session,
+        ):
             session.run_cells(cells, shown_cells)
+            student_id = normal_id(session.value(STUDENT_ID)) if draws_of(questions) else ""
             answers = session.answers(questions, seed)
     except (GraderFailed, OSError) as error:
         return Graded(problem=f"the grader itself failed ({error})")
     causes = Causes(notebook, assignment.notebook, session, answers)
-    verdicts = {name: _verdict(questions[name], answer) for name, answer in answers.items()}
+    verdicts = {
+        name: _verdict(questions[name], answer, student_id) for name, answer in answers.items()
+    }
     return Graded(
         {name: causes.explained(name, verdict) for name, verdict in verdicts.items()},
         [f"Cell {number} {fault.text}." for number, fault in session.faults.items()],
@@ -84,10 +101,52 @@ def grade_notebook(
         max_score=assignment.max_score,
         doubts=causes.doubts(verdicts),
         outputs=session.outputs,
+        student_id=student_id,
     )
 
 
-def _verdict(question: Question, answer: Answer) -> Verdict:
+def _mismatch(notebook: dict[str, Any], assignment: Assignment) -> str:
+    """Return why this notebook cannot be marked by the assignment's key, or ""."""
+    if assignment.questions:
+        is_other = is_another_notebook(code_cells(notebook), set(assignment.questions))
+    else:
+        found = set(origins(assignment.notebook["cells"], notebook["cells"]))
+        is_other = not any({q.cell - 1, q.cell} & found for q in assignment.written.values())
+    if is_other:
+        return f"its questions are not those of {assignment.path.name}"
+    stamp, ours = notebook["metadata"].get("textclf"), _givens_of(assignment)[0]
+    if ours and isinstance(stamp, dict) and stamp.get("givens", ours) != ours:
+        return f"its handout drew other givens than {assignment.reference} now draws"
+    return ""
+
+
+@lru_cache(maxsize=4)
+def _givens_of(assignment: Assignment) -> tuple[str, str]:
+    """Return the givens' fingerprint, and a file of questions that holds them and nothing more."""
+    personal = {name: each for name, each in assignment.questions.items() if each.givens}
+    if not personal or not assignment.reference.endswith(".py"):
+        return "", ""
+    file = assignment.path.parent / assignment.reference
+    return fingerprint(draws_of(personal)), recorded_source(personal, file)
+
+
+@contextmanager
+def _files_for(assignment: Assignment) -> Iterator[dict[str, Path]]:
+    """Yield the files that a submission finds beside it."""
+    if not (source := _givens_of(assignment)[1]):
+        yield assignment.data_files
+        return
+    with TemporaryDirectory(prefix="textclf-") as folder:
+        (file := Path(folder, assignment.reference)).write_text(source, encoding="utf-8")
+        yield assignment.data_files | {assignment.reference: file}
+
+
+def _verdict(question: Question, answer: Answer, student_id: str) -> Verdict:
+    if question.givens and not student_id:
+        status = WRONG if answer.reply.results else NOT_ATTEMPTED
+        return Verdict(status, 0, f"`{STUDENT_ID}` holds no id, so this question has no givens.")
     if answer.reply.fault:
         return Verdict(WRONG, 0, f"`{question.id}` {answer.reply.fault.text}.")
-    return mark(question, answer.reply.results, answer.visible, answer.hidden)
+    return mark(
+        question.for_student(student_id), answer.reply.results, answer.visible, answer.hidden
+    )

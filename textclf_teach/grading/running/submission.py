@@ -21,5 +21,5 @@ class Submission:
     read: Callable[[], bytes]
     passed_over: tuple[str, ...] = ()  # their other notebooks, and files of any later attempt
     team: bool = False  # whether `student` is a team's name
-    late: bool = False  # the LMS's own mark
+    late: bool | None = None  # the LMS's own mark, if it is one that marks late work
     handed_in: datetime | None = None  # local time, if the LMS put it in the file's name

@@ -1,0 +1,116 @@
+"""`textclf grade`: a class's work in, and grades, feedback and the LMS's uploads out."""
+
+from pathlib import Path
+
+from textclf_teach.base.display import Table
+from textclf_teach.base.wording import counted, listed
+from textclf_teach.commands.grade.run import Options, Run
+from textclf_teach.commands.terminal import say
+from textclf_teach.grading.lms.feedback import write_feedback_zip
+from textclf_teach.grading.lms.grade import Grade
+from textclf_teach.grading.lms.gradebook import Gradebook, read_gradebook
+from textclf_teach.grading.lms.submissions import find_submissions
+from textclf_teach.grading.questions.givens import normal_id as normal_id
+from textclf_teach.grading.release.notebooks import read_assignment
+from textclf_teach.grading.results import folder
+from textclf_teach.grading.results.identity import read_roster
+from textclf_teach.grading.results.lateness import unmatched_allowances
+from textclf_teach.grading.results.record import Record
+from textclf_teach.grading.results.standing import Standing, Status
+from textclf_teach.grading.results.summary import class_summary
+
+MOST_CHANGES_SHOWN = 60
+
+
+def grade(
+    solution: Path,
+    submissions: Path | None,
+    out: Path,
+    options: Options,
+    gradebook: Path | None,
+    column: str | None,
+    roster: Path | None,
+) -> None:
+    """Grade the class, print its summary and write what the LMS takes."""
+    if submissions is None and not (options.resume or options.regrade):
+        raise ValueError("Name the submissions' folder or zip, or pass --resume or --regrade.")
+    assignment = read_assignment(solution)
+    book = read_gradebook(gradebook, column) if gradebook else None
+    people = read_roster(roster) if roster else None
+    if submissions and not submissions.exists():
+        raise FileNotFoundError(f"There is no folder or zip at {submissions}.")
+    with folder.held(out):
+        run = Run(assignment, out, options)
+        known = [each.key for each in run.record.entries]
+        run.take_in(
+            find_submissions(submissions, solution.name, out, book, known) if submissions else []
+        )
+        if people:
+            run.record.roster, run.record.is_lms_roster = people, False
+        if book:
+            _learn_from(book, run.record)
+        standings = run.grade()
+        print(*class_summary(run.record, standings), sep="\n\n", flush=True)
+        _show_findings(run)
+        _write_uploads(run, standings, book)
+    if any(each.unmarked and each.status is Status.AWAITING_MARKS for each in standings):
+        say(f"To mark, run `textclf mark {out}` or edit marks.csv. Then grade again with --resume.")
+
+
+def _learn_from(book: Gradebook, record: Record) -> None:
+    """Take any times of handing in from an export, and the roster unless one has been given."""
+    if record.is_lms_roster or not record.roster:
+        rows = {row[0]: row for row in record.roster}  # an export may hold only one section
+        for each in book.people:
+            rows[each.lms_id] = [*filter(None, [each.lms_id, each.name, each.team, *each.ids])]
+        record.roster, record.is_lms_roster = list(rows.values()), True
+    for entry in record.entries:
+        people = book.people_of(entry.lms_id, entry.student, entry.team)
+        times = [each.handed_in.isoformat(timespec="minutes") for each in people if each.handed_in]
+        # An old export dates their earlier work, and a later one may date work not yet seen.
+        if not entry.handed_in and max(times, default="") > entry.not_before:
+            entry.handed_in = max(times)
+
+
+def _show_findings(run: Run) -> None:
+    if run.changes or run.options.regrade:
+        title = (
+            f"{counted(len({row[0] for row in run.changes}), 'student')} changed since the last run"
+        )
+        more = ["changes.csv has the rest."] * (len(run.changes) > MOST_CHANGES_SHOWN)
+        table = Table(
+            ["student", "question", "was", "now"], run.changes[:MOST_CHANGES_SHOWN], title, more
+        )
+        print(f"\n{table}" if run.changes else "\nNo grade has changed.", flush=True)
+    if run.pairs:
+        pairs = listed([" and ".join(pair.students) for pair in run.pairs], 3)
+        say(f"\nUnusually similar, and side by side in summary.html: {pairs}.")
+    if unknown := unmatched_allowances(run.out, run.record):
+        say(f"\nIn late.csv, but not in the grades so far: {listed(unknown, 50)}.")
+
+
+def _write_uploads(run: Run, standings: list[Standing], book: Gradebook | None) -> None:
+    out, reports = run.out, run.reports
+    grades = [
+        Grade(e.student, e.lms_id, e.team, e.file, each.score, reports.page_of(e))
+        for each in standings
+        if (e := each.entry)
+    ]
+    notes = {}
+    if book:
+        notes["import upload.csv"] = reports.write(
+            out / "upload.csv", lambda path: book.write(grades, run.record.max_score, path)
+        )
+    notes["upload feedback.zip"] = reports.write(
+        out / "feedback.zip", lambda path: write_feedback_zip(grades, path, book)
+    )
+    for step, lines in notes.items():
+        if lines:
+            say("\n".join([f"\nBefore you {step}:", *lines]))
+    for path in sorted(reports.locked):
+        say(
+            f"\n{path.name} is open in another program and is out of date. Use "
+            f"{path.stem}-latest{path.suffix}, or close it and run this again."
+        )
+    names = ["grades.csv", "submissions.csv", *(n for n in folder.UPLOADS if (out / n).exists())]
+    say(f"\nWrote {', '.join(names)}, summary.html and feedback/ in {out}.")
