@@ -141,6 +141,10 @@ def _parsed(row: dict[str, str], record: Record, names: Names) -> tuple[Entry, s
     )
     if len(found) != 1:
         raise ValueError(f"there is no question {typed!r}. There are {listed([*record.parts], 30)}")
+    if row["points"].isdecimal() and re.fullmatch(r"\d\d?", row["comment"]):
+        raise ValueError(
+            f"write {row['points']},{row['comment']} with a point, or put words in the comment"
+        )
     most, points = record.parts[found[0]].points, None
     if row["points"]:
         points = float(row["points"].replace(",", ".")) if NUMBER.fullmatch(row["points"]) else -1
