@@ -150,3 +150,11 @@ def test_another_assignment_starts_afresh_and_keeps_the_old_marks_aside(out):
     assert textclf("grade", other, other, "--out", out).returncode == 0
     assert totals(out) == {other.stem: "7"}
     assert "a,which_matters,3" in (out / "earlier-2/marks.csv").read_text("utf-8")
+
+
+def test_marks_in_an_old_encoding_are_read_with_a_warning(out, capsys):
+    with (out / "marks.csv").open("ab") as file:
+        file.write("a,tune_on,0,Très bien déjà".encode("cp1252"))
+    run(None, out, resume=True)
+    assert totals(out)["a"] == "9"
+    assert "marks.csv is not UTF-8" in capsys.readouterr().err

@@ -53,7 +53,7 @@ SAVED = {
     ).encode(),
     "a title, an id, other columns": (
         b"Marks for the quiz\n\nquestion,by,student,comment,points\n"
-        'which_matters,x,11,"- good, but short",1.5\n'
+        b'which_matters,x,11,"- good, but short",1.5\n'
         b"mistakes_plot,y,007,,2\nmistakes_plot,,007,,\n"
     ),
 }

@@ -15,9 +15,11 @@ from textclf_teach.grading.release.notebooks import read_assignment
 from textclf_teach.grading.results import folder
 from textclf_teach.grading.results.identity import read_roster
 from textclf_teach.grading.results.lateness import unmatched_allowances
+from textclf_teach.grading.results.marks import MARKS
 from textclf_teach.grading.results.record import Record
 from textclf_teach.grading.results.standing import Standing, Status
 from textclf_teach.grading.results.summary import class_summary
+from textclf_teach.grading.results.tables import read_typed
 
 MOST_CHANGES_SHOWN = 60
 
@@ -85,6 +87,11 @@ def _show_findings(run: Run) -> None:
     if run.pairs:
         pairs = listed([" and ".join(pair.students) for pair in run.pairs], 3)
         say(f"\nUnusually similar, and side by side in summary.html: {pairs}.")
+    if read_typed(run.out / MARKS, ["student"], 1).is_guessed:
+        say(
+            f"\n{MARKS} is not UTF-8, so accents in comments may come out wrong. Save it as CSV "
+            "UTF-8."
+        )
     if unknown := unmatched_allowances(run.out, run.record):
         say(f"\nIn late.csv, but not in the grades so far: {listed(unknown, 50)}.")
 

@@ -43,6 +43,7 @@ class Typed:
     header: list[str]
     rows: dict[int, dict[str, str]] = field(default_factory=dict)
     separator: str = ","
+    is_guessed: bool = False  # whether the file is in an old encoding, which had to be guessed
 
     def write(self) -> None:
         """Write it back, with any columns that the person has added."""
@@ -56,7 +57,7 @@ class Typed:
 
 def read_typed(path: Path, columns: list[str], required: int) -> Typed:
     """Return a table that has the first `required` of these columns. A missing file has no rows."""
-    text = decoded(path.read_bytes(), path.name)[0] if path.is_file() else ""
+    text, guess = decoded(path.read_bytes(), path.name) if path.is_file() else ("", "")
     lines = io.StringIO(text).readlines()
     for start, separator in product(range(min(len(lines), 20)), ",;\t|"):
         header = [
@@ -73,7 +74,13 @@ def read_typed(path: Path, columns: list[str], required: int) -> Typed:
         name if name and name not in header[:n] else f"column_{n + 1}"
         for n, name in enumerate(header)
     ]
-    table = Typed(path, [*header, *(name for name in columns if name not in header)], {}, separator)
+    table = Typed(
+        path,
+        [*header, *(name for name in columns if name not in header)],
+        {},
+        separator,
+        bool(guess),
+    )
     reader = csv.reader(lines[start + 1 :], delimiter=separator, strict=True, skipinitialspace=True)
     line = start + 2
     try:
