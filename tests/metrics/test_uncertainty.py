@@ -111,3 +111,15 @@ def test_mcnemar_is_the_exact_binomial_test(only_a, only_b):
 
 def test_models_that_never_disagree():
     assert tc.mcnemar([1, 0], [1, 1], [1, 1]).p_value == 1
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_lead_of_two_documents_is_never_shifted_clear_of_zero(seed):
+    actual, b = [0, 1] * 50, [1, 0] + [0, 1] * 49
+    assert 0 in tc.paired_bootstrap(actual, actual, b, lambda cm: cm.accuracy(), seed=seed)
+
+
+def test_the_order_of_the_documents_does_not_change_an_interval(predictions):
+    actual, a, _ = predictions
+    matrices = [tc.ConfusionMatrix.from_labels(actual[::step], a[::step]) for step in (1, -1)]
+    assert len({tc.bootstrap_interval(cm, resamples=50) for cm in matrices}) == 1

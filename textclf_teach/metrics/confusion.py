@@ -75,7 +75,8 @@ class ConfusionMatrix(ClassMetrics):
         )
         checks.check_same_length(actual=truth, predicted=guesses)
         names = inputs.classes_in(set(truth), set(guesses), classes, most=MOST_CLASSES)
-        return cls._from_pairs(Counter(zip(truth, guesses, strict=True)), names)
+        pairs = Counter(zip(truth, guesses, strict=True))
+        return cls._from_pairs(_in_grid_order(pairs, names), names)
 
     @classmethod
     def from_scores(
@@ -137,8 +138,7 @@ class ConfusionMatrix(ClassMetrics):
     def most_confused(self, n: int = 5) -> list[Confusion]:
         """Return the n largest cells off the diagonal."""
         checks.check_whole("n", n, 1)
-        cells = _pairs_in(self.counts, self.classes).most_common()  # ties go in the grid's order
-        return [Confusion(a, p, count) for (a, p), count in cells if a != p][:n]
+        return [Confusion(a, p, count) for (a, p), count in self._pairs.most_common() if a != p][:n]
 
     def at_prevalence(self, label: Label, prevalence: float) -> "ConfusionMatrix":
         """Return the counts to expect from the same classifier if this class had another share.
@@ -172,3 +172,11 @@ class ConfusionMatrix(ClassMetrics):
 def _pairs_in(grid: NDArray[Any], classes: list[Label]) -> Pairs:
     """Return the cells that are not zero, by their actual and predicted class."""
     return Counter({(classes[a], classes[p]): grid[a, p].item() for a, p in np.argwhere(grid)})
+
+
+def _in_grid_order(pairs: Pairs, classes: list[Label]) -> Pairs:
+    """Return the pairs row by row, so that the order of the documents can change nothing."""
+    position = {label: number for number, label in enumerate(classes)}
+    return Counter(
+        {pair: pairs[pair] for pair in sorted(pairs, key=lambda p: [position[c] for c in p])}
+    )

@@ -5,7 +5,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from statistics import NormalDist, mean
+from statistics import NormalDist, fmean
 from typing import Any, TypeVar
 
 import numpy as np
@@ -89,6 +89,12 @@ def redrawn(tally: Counter[Kind], resamples: int, seed: int) -> Iterator[Counter
         yield Counter(dict(zip(tally, rng.multinomial(n, shares).tolist(), strict=True)))
 
 
+def bias_of(estimate: float, scores: list[float]) -> float:
+    """Return how far the resamples' mean is from the estimate, or 0 if that may be their luck."""
+    bias = fmean(scores) - estimate
+    return bias if abs(bias) > max(np.std(scores) / 4, 1e-12) else 0.0
+
+
 def interval_from(estimate: float, scores: list[float], confidence: float) -> Interval:
     """Return the range left when equal tails are cut from the scores, moved to undo their bias.
 
@@ -98,7 +104,7 @@ def interval_from(estimate: float, scores: list[float], confidence: float) -> In
     """
     checks.check_number("confidence", confidence, 0, 1, exclusive=True)
     low, high = np.quantile(scores, [(1 - confidence) / 2, (1 + confidence) / 2]).tolist()
-    bias = mean(scores) - estimate
+    bias = bias_of(estimate, scores)
     low, high = low - max(bias, 2 * bias), high - min(bias, 2 * bias)
     low = max(low, 0.0) if min(scores) >= 0 else low  # a share stays between 0 and 1
     return Interval(estimate, low, min(high, 1.0) if max(scores) <= 1 else high, confidence)
@@ -110,7 +116,7 @@ def warn_if_untrustworthy(
     """Warn if many classes are tiny, and the metric is one that they sway."""
     sizes = [each.support for each in cm._occurring().values()]
     n_tiny = sum(size < 3 for size in sizes)
-    is_swayed = metric is macro_f1 or abs(mean(scores) - estimate) > np.std(scores) / 4
+    is_swayed = metric is macro_f1 or bias_of(estimate, scores)
     if is_swayed and n_tiny >= len(sizes) / 3:
         warnings.warn(
             f"This interval cannot be trusted: {n_tiny:,} of the {len(sizes):,} classes have fewer "

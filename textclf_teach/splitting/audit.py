@@ -93,12 +93,10 @@ def _too_rare(
     for unit, label in zip(units, (x for part in parts for x in part.labels), strict=True):
         for each in label if parts[0].multilabel else [label]:
             units_of[each].add(unit)
-    owed = [
-        (c, len(units_of[c]) * len(p) / len(units))
-        for p, m in zip(parts, missing, strict=True)
-        for c in m
-    ]
-    return tuple(sorted_labels(label for label, share in owed if share < 1))
+    rare = set()
+    for part, labels in zip(parts, missing, strict=True):
+        rare |= {label for label in labels if len(units_of[label]) * len(part) / len(units) < 1}
+    return tuple(sorted_labels(rare))
 
 
 def _groups_in_order(groups: Iterable[Label] | None, parts: Sequence[Corpus]) -> list[Label]:
