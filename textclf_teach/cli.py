@@ -184,3 +184,18 @@ def grade(
     except KeyboardInterrupt:
         say(f"Interrupted. The finished grades are in {out}. Carry on with --resume.")
         raise typer.Exit(130) from None
+
+
+@app.command()
+@plain_errors()
+def mark(
+    out: Annotated[Path, Argument(help="The folder that `textclf grade` wrote to.")],
+    hide_names: Annotated[bool, Option("--hide-names", help="Begin with names hidden.")] = False,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+    port: Annotated[int, Option(min=1, max=65535, help="The first port to try.")] = 8888,
+) -> None:
+    """Mark written answers in your browser, question by question."""
+    from textclf_teach.commands.mark import mark
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it ends as with Ctrl+C
+    mark(out, port, browser=not no_browser, hide_names=hide_names)

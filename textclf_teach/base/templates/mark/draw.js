@@ -1,0 +1,120 @@
+// Drawing what the server has sent. Every text goes in as `textContent`, so none becomes markup.
+
+const $ = id => document.getElementById(id);
+const address = new URL(location);
+
+let view = null; // the answer on the screen, as `Pile.view` and `Pile.work` describe it
+let isWhole = false; // whether the whole notebook is shown
+let picked = -1; // which of the comments on offer is chosen
+
+const isHidden = () => address.searchParams.get("names") == "hidden";
+const isPaused = () => !$("pause").hidden;
+const questionAt = () => view.questions.findIndex(each => each.name == view.question);
+const studentAt = () => view.students.findIndex(each => each.handle == view.handle);
+const total = numbers => numbers.reduce((sum, each) => sum + each, 0);
+const dueInAll = () => total(view.questions.map(each => each.due.length));
+const hasDraft = () => $("comment").value.trim() != view.mark.comment.replace(/\r/g, "\n").trim();
+const say = text => ($("status").textContent = text);
+
+function make(tag, className, textContent = "") {
+  return Object.assign(document.createElement(tag), { className, textContent });
+}
+
+function drawPiece(piece, className) {
+  if (piece.note) return make("p", "quiet", piece.note);
+  if (!piece.picture) return make("pre", className, piece.text);
+  return Object.assign(make("img", ""), { src: piece.picture, alt: "A picture in the notebook" });
+}
+
+function drawCell(cell) {
+  const box = make("section", cell.is_answer ? "cell answer" : "cell");
+  box.append(...cell.source.map(piece => drawPiece(piece, cell.is_code ? "code" : "prose")));
+  if (cell.origin) box.append(make("p", "quiet", cell.origin));
+  box.append(...cell.outputs.map(piece => drawPiece(piece, "")));
+  return box;
+}
+
+function drawItem(item, n) {
+  const button = make("button", "");
+  button.dataset.key = n + 1;
+  const points = item.points < 0 ? `−${-item.points}` : `+${item.points}`;
+  button.append(make(n < 9 ? "kbd" : "span", "", n < 9 ? n + 1 : ""), make("b", ""));
+  button.append(make("span", "", item.text), make("b", "", points));
+  return button;
+}
+
+function drawAnswer() {
+  document.title = `Marking ${view.title}`;
+  $("pause").hidden = true;
+  $("desk").hidden = false;
+  $("hide").checked = isHidden();
+  $("wording").textContent = view.part.wording.replace(/^#+ (.*)\n+/, "$1\n");
+  $("model").textContent = view.part.model_answer;
+  $("model-box").hidden = !view.part.model_answer;
+  $("file").textContent = view.file;
+  $("whole").textContent = isWhole ? "Only the answer" : "Whole notebook";
+  $("notices").replaceChildren(...view.notices.map(text => make("p", "notice", text)));
+  $("cells").replaceChildren(...view.cells.map(drawCell));
+  $("rubric").replaceChildren(...view.part.rubric.map(drawItem));
+  scrollTo(0, 0);
+  if (isWhole) document.querySelector(".answer")?.scrollIntoView();
+}
+
+function drawProgress() {
+  const { due, marked } = view.questions[questionAt()];
+  const label = each => each.name + (each.due.length ? ` (${each.due.length} to mark)` : "");
+  $("questions").replaceChildren(...view.questions.map(each => new Option(label(each))));
+  $("questions").selectedIndex = questionAt();
+  const waiting = new Set(due);
+  const name = (each, n) => `${waiting.has(n) ? "○" : "●"} ${each.name}`;
+  $("students").replaceChildren(...view.students.map((each, n) => new Option(name(each, n))));
+  $("students").selectedIndex = studentAt();
+  const all = marked + due.length;
+  Object.assign($("bar"), { max: all || 1, value: all ? marked : 1 });
+  const here = all ? `${marked} of ${all} marked` : "Nothing waits here";
+  $("progress").textContent = `${here} · ${dueInAll()} left in all`;
+}
+
+function drawMark() {
+  const { mark, part, points, verdict } = view;
+  $("points").value = points ?? "";
+  $("most").textContent = `out of ${part.points}`;
+  const by = mark.points === null ? "Automatic" : "Marked";
+  $("state").textContent = points === null ? "Not marked" : by;
+  $("state").className = points === null ? "" : "done";
+  $("stale").hidden = !mark.is_stale;
+  const old = mark.points === null ? "the comment below" : `${mark.points} out of ${part.points}`;
+  $("stale-text").textContent = `This answer has changed since it was given ${old}.`;
+  $("verdict").hidden = !verdict;
+  $("verdict-text").textContent = verdict ? `The grader says: ${verdict.feedback}` : "";
+  $("accept").textContent = `Accept the grader's ${verdict?.score}`;
+  part.rubric.forEach((item, n) => {
+    const button = $("rubric").children[n];
+    const isTicked = mark.ticked.includes(item.text);
+    button.setAttribute("aria-pressed", isTicked);
+    button.children[1].textContent = isTicked ? "✓" : "";
+  });
+}
+
+// While a comment is being typed, only those that hold the words of its last line are offered.
+function offered() {
+  const lines = $("comment").value.split("\n");
+  const isTyping = document.activeElement == $("comment") && hasDraft();
+  const words = isTyping ? lines.at(-1).toLowerCase().split(" ") : [];
+  return view.comments.filter(text => words.every(word => text.toLowerCase().includes(word)));
+}
+
+function drawComments() {
+  const buttons = offered().map((text, n) => make("button", n == picked ? "picked" : "", text));
+  $("comments").replaceChildren(...buttons);
+  buttons[picked]?.scrollIntoView({ block: "nearest" });
+}
+
+function drawPause(title, lines, canGoOn) {
+  $("desk").hidden = true;
+  $("pause").hidden = false;
+  $("pause-title").textContent = title;
+  const line = text => make(text.startsWith(" ") ? "pre" : "p", "", text.trim());
+  $("pause-text").replaceChildren(...lines.map(line));
+  $("go-on").hidden = !canGoOn;
+}

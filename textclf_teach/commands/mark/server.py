@@ -1,0 +1,113 @@
+"""Serving the marking page, on loopback and behind a token."""
+
+import asyncio
+import errno
+import json
+import secrets
+import socket
+import webbrowser
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
+from typing import Any
+
+from tornado.httpserver import HTTPServer
+from tornado.netutil import bind_sockets
+from tornado.web import Application, RequestHandler
+
+from textclf_teach.base.display import render
+from textclf_teach.commands.mark.pile import Changed, Pile
+from textclf_teach.grading.results.marks import Mark
+from textclf_teach.grading.results.record import read_record
+
+PORTS_TRIED = 50
+# Only our own script and style run, no text can become markup, and nothing else is fetched.
+POLICY = (
+    "default-src 'none'; script-src 'nonce-{0}'; style-src 'nonce-{0}'; img-src data:; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'"
+)
+
+
+class Private(RequestHandler):
+    """Answers only those who have the token."""
+
+    def prepare(self) -> None:
+        self.nonce = secrets.token_hex(16)
+        self.set_header("Content-Security-Policy", POLICY.format(self.nonce))
+        self.set_header("Cache-Control", "no-store")
+        self.set_header("Referrer-Policy", "no-referrer")
+        self.set_header("X-Content-Type-Options", "nosniff")
+        given = self.get_query_argument("token", "")
+        if not secrets.compare_digest(given.encode(), self.settings["token"].encode()):
+            self.refuse(403, "Open the address that the running `textclf mark` printed.")
+
+    def refuse(self, status: int, reason: object) -> None:
+        self.set_status(status)
+        self.set_header("Content-Type", "text/plain; charset=utf-8")
+        self.finish(str(reason).encode(errors="replace"))
+
+
+class Page(Private):
+    """The page, which holds nothing of the students' until it asks."""
+
+    def get(self) -> None:
+        self.write(render("mark/page.html", nonce=self.nonce))
+
+
+class Answer(Private):
+    """Saves the mark, if one is sent, and returns the answer as it then stands."""
+
+    def post(self) -> None:
+        try:
+            self.write(self._view(**json.loads(self.request.body)))
+        except (OSError, ValueError) as error:
+            self.refuse(409 if isinstance(error, Changed) else 422, error)
+
+    def _view(
+        self,
+        hidden: bool,
+        whole: bool,
+        question: str = "",
+        handle: str = "",
+        version: str = "",
+        mark: dict[str, Any] | None = None,
+    ) -> dict[str, Any]:
+        out = self.settings["out"]
+        record = read_record(out)  # once, so that a new `version` is of the answer on the screen
+        pile = Pile(out, record, hidden)
+        if mark is not None:
+            pile.save(question, handle, version, Mark(**mark))
+            return Pile(out, record, hidden).view(question, handle)
+        question, handle = pile.place(question, handle)
+        return pile.view(question, handle) | pile.work(question, handle, whole)
+
+
+async def serve(out: Path, port: int, browser: bool, hide_names: bool) -> None:
+    """Serve for ever. Requests are taken one at a time, so marks are saved in order."""
+    token, sockets = secrets.token_hex(24), _free_port(port)
+    routes: Any = [("/", Page), ("/answer", Answer)]
+    quiet: Any = {"log_function": lambda _: None}  # a log would hold the token
+    HTTPServer(Application(routes, out=out, token=token, **quiet)).add_sockets(sockets)
+    address = f"http://127.0.0.1:{sockets[0].getsockname()[1]}/?token={token}"
+    address += "&names=hidden" * hide_names
+    print(f"\nThe marking page is at\n\n    {address}\n\nPress Ctrl+C to stop.", flush=True)
+    if not browser:
+        await asyncio.Event().wait()
+    # The browser is sent by way of a private file, so the token never appears in a command line.
+    with TemporaryDirectory(prefix=".marking-", dir=out.resolve()) as private:
+        door = Path(private, "open.html")
+        door.write_text(render("mark/open.html", address=address), encoding="utf-8")
+        Thread(target=webbrowser.open, args=[door.as_uri()], daemon=True).start()
+        await asyncio.Event().wait()
+
+
+def _free_port(first: int) -> list[socket.socket]:
+    ports = range(first, min(first + PORTS_TRIED, 2**16))
+    for port in ports:
+        try:
+            return bind_sockets(port, "127.0.0.1")
+        except OSError as error:
+            if error.errno not in (errno.EADDRINUSE, errno.EACCES):
+                raise
+    raise OSError(f"No port from {first} to {ports[-1]} is free. Pass another with --port.")
