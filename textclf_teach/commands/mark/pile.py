@@ -6,9 +6,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from textclf_teach.base.wording import counted
+from textclf_teach.base.wording import counted, shown
 from textclf_teach.commands.mark.cells import blank_notice, legible, run_outputs, shown_cell
-from textclf_teach.commands.mark.names import Mask, mask_of
+from textclf_teach.commands.mark.names import Mask, masks_of
 from textclf_teach.grading.results.folder import kept_cells
 from textclf_teach.grading.results.identity import Credit
 from textclf_teach.grading.results.marks import MARKS, Mark, save_mark
@@ -43,6 +43,7 @@ class Pile:
             for each in standings_of(out, record)
         }
         self.students = dict(sorted(by_handle.items())) if is_hidden else by_handle
+        self._masks = masks_of(record) if is_hidden else {}
         self.questions = sorted(
             record.parts,
             key=lambda name: (
@@ -66,9 +67,11 @@ class Pile:
         return {
             "title": self.record.title,
             "students": [
-                {"handle": each, "name": f"Student {n}" if self.is_hidden else legible(name)}
-                for n, (each, own) in enumerate(self.students.items(), start=1)
-                for name in [own.entry.student]
+                {
+                    "handle": key,
+                    "name": f"Student {n}" if self.is_hidden else shown(s.entry.student),
+                }
+                for n, (key, s) in enumerate(self.students.items(), start=1)
             ],
             "questions": [self._progress(name) for name in self.questions],
             "ending": self._ending(),
@@ -154,14 +157,13 @@ class Pile:
         lines = how_to_update(self.out, self.record.title)
         if n_left := sum(bool(s.unmarked) and not _was_run(s) for s in self.students.values()):
             lines.append(
-                f"Left out, because the grader has no result for them: "
-                f"{counted(n_left, 'submission')}. summary.html says why. You can still open "
-                "them from the list of students, and mark each question."
+                f"This leaves out {counted(n_left, 'submission')} that the grader has no result "
+                "for: see summary.html. To mark one yourself, choose it in the list of students."
             )
         return lines
 
     def _mask(self, standing: Standing) -> Mask:
-        return mask_of(standing.entry, self.record.roster) if self.is_hidden else str
+        return self._masks.get(standing.entry.key, str)
 
     def _id_notice(self, standing: Standing) -> str:
         check = standing.id_check

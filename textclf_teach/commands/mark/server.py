@@ -6,6 +6,7 @@ import json
 import secrets
 import socket
 import webbrowser
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
@@ -17,8 +18,9 @@ from tornado.web import Application, RequestHandler
 
 from textclf_teach.base.display import render
 from textclf_teach.commands.mark.pile import Changed, Pile
+from textclf_teach.grading.results.folder import PEOPLES
 from textclf_teach.grading.results.marks import Mark
-from textclf_teach.grading.results.record import read_record
+from textclf_teach.grading.results.record import RECORD, Record, read_record
 
 PORTS_TRIED = 50
 # Only our own script and style run, no text can become markup, and nothing else is fetched.
@@ -74,13 +76,32 @@ class Answer(Private):
         mark: dict[str, Any] | None = None,
     ) -> dict[str, Any]:
         out = self.settings["out"]
-        record = read_record(out)  # once, so that a new `version` is of the answer on the screen
-        pile = Pile(out, record, hidden)
+        graded = _content(out / RECORD)  # once, so that a new version is of the answer on screen
+        pile = _pile(out, graded, _entered(out), hidden)
         if mark is not None:
             pile.save(question, handle, version, Mark(**mark))
-            return Pile(out, record, hidden).view(question, handle)
+            return _pile(out, graded, _entered(out), hidden).view(question, handle)
         question, handle = pile.place(question, handle)
         return pile.view(question, handle) | pile.work(question, handle, whole)
+
+
+# The files are read at every request, and are worked through again only if their bytes differ.
+@lru_cache(maxsize=1)
+def _pile(out: Path, graded: bytes, _entered: tuple[bytes, ...], is_hidden: bool) -> Pile:
+    return Pile(out, _record(out, graded), is_hidden)
+
+
+@lru_cache(maxsize=1)
+def _record(out: Path, _graded: bytes) -> Record:
+    return read_record(out)
+
+
+def _entered(out: Path) -> tuple[bytes, ...]:
+    return tuple(_content(out / name) for name in PEOPLES)
+
+
+def _content(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() else b""
 
 
 async def serve(out: Path, port: int, browser: bool, hide_names: bool) -> None:

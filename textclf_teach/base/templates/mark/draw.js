@@ -60,15 +60,19 @@ function drawAnswer() {
   if (isWhole) document.querySelector(".answer")?.scrollIntoView();
 }
 
+function drawList(select, texts, chosen) {
+  select.length = texts.length;
+  texts.forEach((text, n) => select[n].textContent == text || (select[n].textContent = text));
+  select.selectedIndex = chosen;
+}
+
 function drawProgress() {
   const { due, marked } = view.questions[questionAt()];
   const label = each => each.name + (each.due.length ? ` (${each.due.length} to mark)` : "");
-  $("questions").replaceChildren(...view.questions.map(each => new Option(label(each))));
-  $("questions").selectedIndex = questionAt();
+  drawList($("questions"), view.questions.map(label), questionAt());
   const waiting = new Set(due);
-  const name = (each, n) => `${waiting.has(n) ? "○" : "●"} ${each.name}`;
-  $("students").replaceChildren(...view.students.map((each, n) => new Option(name(each, n))));
-  $("students").selectedIndex = studentAt();
+  const name = (each, n) => each.name + (waiting.has(n) ? " ○" : "");
+  drawList($("students"), view.students.map(name), studentAt());
   const all = marked + due.length;
   Object.assign($("bar"), { max: all || 1, value: all ? marked : 1 });
   const here = all ? `${marked} of ${all} marked` : "Nothing waits here";

@@ -1,0 +1,261 @@
+"""`textclf mark` in real Chromium. Keys are sent with no pause, far faster than marks are saved."""
+
+import shutil
+from contextlib import ExitStack
+
+import pytest
+
+from tests.grading.homework import read_csv
+from tests.grading.marked_class import PLOT, WORDS, grade, marking, marks_in, picture, quiz
+
+STUDENTS = [f"pupil{n:02}" for n in range(30)]
+ATTACK = "<script>window.ran = 1</script><img src=/leak onerror='window.ran = 1'> $x^2$ ![](/leak)"
+SVG = "<svg xmlns='http://www.w3.org/2000/svg' onload='window.ran = 1'><image href='/leak'/></svg>"
+DISPLAYS = f"""
+from IPython.display import HTML, SVG, Javascript, display
+import matplotlib.pyplot as plt
+print({ATTACK!r})
+display(HTML({ATTACK!r}), SVG({SVG!r}), Javascript("window.ran = 1"))
+plt.bar(["FP", "FN"], [mine.fp, mine.fn])
+plt.show()
+"""
+
+
+def hostile():
+    forms = [
+        {"text/html": ATTACK, "text/plain": ATTACK},
+        {"image/svg+xml": SVG},
+        {"application/javascript": "window.ran = 1"},
+        {"image/png": "x' onerror='window.ran = 1"},
+        {"image/jpeg": picture("jpeg")},
+    ]
+    outputs = [{"output_type": "display_data", "data": each} for each in forms]
+    pasted = {"a.png": {"image/png": picture()}, "b.svg": {"image/svg+xml": SVG}}
+    changes = {WORDS: {"attachments": pasted}, PLOT: {"outputs": outputs}}
+    return quiz("id-0", ATTACK, DISPLAYS, changes)
+
+
+@pytest.fixture(scope="module")
+def graded(chromium, tmp_path_factory):
+    """Thirty students. The first is hostile, the third wrote nothing, and two share an id."""
+    notebooks = {
+        name: quiz(f"id-{min(n, 28)}", f"Answer {n}, by {name}.") for n, name in enumerate(STUDENTS)
+    }
+    notebooks |= {"pupil00": hostile(), "pupil02": quiz("id-2")}
+    return grade(tmp_path_factory.mktemp("class"), notebooks)
+
+
+@pytest.fixture
+def out(graded, tmp_path):
+    return shutil.copytree(graded, tmp_path / "out")
+
+
+class Tab:
+    def __init__(self, browser, address):
+        self.page, self.address = browser.new_context().new_page(), address
+        self.requests, self.errors = [], []
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.on("pageerror", lambda error: self.errors.append(error))
+        self.page.on("dialog", lambda dialog: dialog.accept())
+        self.page.goto(address)
+        self.wait()
+
+    def wait(self):
+        self.page.wait_for_selector("body[aria-busy=false]", state="attached", timeout=120_000)
+
+    def type(self, keys):
+        """Type text, in which a key's name stands between bars."""
+        for n, part in enumerate(keys.split("|")):
+            (self.page.keyboard.press if n % 2 else self.page.keyboard.type)(part)
+        self.wait()
+
+    def click(self, selector):
+        self.page.click(selector)
+        self.wait()
+
+    def reload(self):
+        self.page.reload()
+        self.wait()
+
+    def text(self, selector):
+        return self.page.inner_text(selector)
+
+    @property
+    def student(self):
+        return self.page.input_value("#students").removesuffix(" ○")
+
+
+@pytest.fixture
+def open_tab(out, chromium):
+    tabs = []
+    with ExitStack() as stack:
+
+        def open_tab(*options):
+            address, process = stack.enter_context(marking(out, "--no-browser", *options))
+            tabs.append(Tab(chromium, address))
+            tabs[-1].process = process
+            return tabs[-1]
+
+        yield open_tab
+        for tab in tabs:
+            tab.page.context.close()
+    assert [error for tab in tabs for error in tab.errors] == []
+
+
+def test_thirty_answers_by_keyboard_at_full_speed_reach_the_grades(open_tab, out):
+    ways = [
+        ("f", 3, ""),
+        ("0", 0, ""),
+        ("1cSay why, fully: 0 of 2.\n", 1, "Say why, fully: 0 of 2."),
+        ("123", 2, ""),
+        ("3", 0, ""),
+        ("p2,5\n", 2.5, ""),
+        ("2cwhy|ArrowDown|\n", 2, "Say why, fully: 0 of 2."),
+        ("F2cTypp|Backspace|o|Shift+Enter|=1+1\n", 1, "Typo\n=1+1"),
+        ("cFirst.\n121", 2, "First."),
+        ("fxp0.25\n", 0.25, ""),
+    ] * 3
+    tab = open_tab()
+    tab.type("".join(f"{keys}\n" for keys, _, _ in ways) + "0")  # and one key too many
+    assert marks_in(out) == {
+        name: (str(points), comment)
+        for name, (_, points, comment) in zip(STUDENTS, ways, strict=True)
+    }
+    assert tab.text("#pause-title") == "which_matters is marked"
+    assert marks_in(out, "mistakes_plot") == {}
+
+    tab.type("\n" + "f\n1\n0\n" * 10 + "\n")
+    assert "'id-28' is also used by 'pupil29'" in tab.text("#notices")
+    assert "Passes" in tab.text("#verdict")
+    tab.type("a\n0\n")
+    assert f"textclf grade SOLUTION --out {out.as_posix()} --resume" in tab.text("#pause")
+
+    grade(out.parent, {}, "--resume")
+    automatic = [5] * 29 + [1]
+    assert [float(row["score"]) for row in read_csv(out / "grades.csv")] == [
+        own + way[1] + plot for own, way, plot in zip(automatic, ways, [2, 1, 0] * 10, strict=True)
+    ]
+    assert "✓ Chooses precision" in (out / "feedback/pupil02.html").read_text(encoding="utf-8")
+
+
+def test_a_students_markup_stays_text_and_asks_for_nothing(open_tab):
+    tab = open_tab()
+    for keys, n_pictures, origin in [
+        ("", 1, ""),
+        ("|Shift+ArrowRight|", 1, "Output when the grader ran it"),
+        ("n", 2, "Output as saved by the student"),
+    ]:
+        tab.type(keys)
+        assert ATTACK in tab.text("#cells")
+        assert origin in tab.text("#cells")
+        tags = tab.page.locator("#cells *").evaluate_all("all => all.map(e => e.localName)")
+        assert set(tags) <= {"section", "pre", "p", "img"}
+        pictures = tab.page.locator("#cells img")
+        pictures.evaluate_all("all => Promise.all(all.map(e => e.decode()))")
+        assert pictures.count() == n_pictures
+    tab.type(f"c{ATTACK}\n\n")
+    assert tab.text("#comments") == ATTACK
+    assert tab.page.evaluate("window.ran") is None
+    asked = {url for url in tab.requests if not url.startswith("data:")}
+    assert asked == {tab.address, tab.address.replace("/?", "/answer?")}
+
+
+def test_looking_marks_nothing(open_tab, out):
+    before = (out / "marks.csv").read_bytes()
+    tab = open_tab()
+    tab.type("\nnmnc\np\nak|ArrowRight|")
+    assert (tab.student, tab.text("#notices")) == (
+        "pupil02",
+        "The answer is still the placeholder.",
+    )
+    tab.type("|Shift+ArrowLeft||Backspace||Backspace|")
+    assert tab.student == "pupil01"
+    assert (out / "marks.csv").read_bytes() == before
+
+
+def test_clicks_are_saved_at_once_and_comments_come_commonest_first(open_tab, out):
+    tab = open_tab()
+    tab.type("cA rare one\n\ncThe usual\n\ncThe usual\n\n")
+    assert tab.page.locator("#comments button").all_inner_texts() == ["The usual", "A rare one"]
+    tab.click("text=Weighs a lost message")
+    assert marks_in(out)["pupil03"] == ("2", "")
+    tab.click("#comments >> text=A rare one")
+    tab.type("1c, too")
+    tab.click("#next")
+    assert (marks_in(out)["pupil03"], tab.student) == (("3", "A rare one, too"), "pupil04")
+
+
+def test_a_click_made_before_the_next_answer_appears_does_not_mark_it(open_tab, out):
+    tab, held = open_tab(), []
+    tab.page.route("**/answer?*", lambda route: held.append(route), times=1)
+    tab.page.keyboard.press("Enter")
+    tab.page.click("text=Chooses precision")
+    held[0].continue_()
+    tab.wait()
+    assert (tab.student, marks_in(out)) == ("pupil01", {})
+
+
+def test_a_reload_keeps_the_place_and_a_new_start_finds_the_first_unmarked(open_tab, out):
+    tab = open_tab()
+    tab.type("f\n\n2cHalf a thou")
+    tab.reload()
+    assert (tab.student, tab.text("#rubric [aria-pressed=true] kbd")) == ("pupil02", "2")
+    tab.type("ght\n")
+    assert marks_in(out) == {"pupil00": ("3", ""), "pupil02": ("2", "Half a thought")}
+    assert open_tab().student == "pupil01"
+
+
+@pytest.mark.parametrize("fault", ["row", "disk"])
+def test_a_failed_save_stops_the_page_until_it_is_mended(open_tab, out, fault):
+    tab, good = open_tab(), (out / "marks.csv").read_bytes()
+    tab.type("cKept words")
+    if fault == "row":
+        (out / "marks.csv").write_bytes(good + b"pupil05,tune_on,lots,\n")
+    else:
+        (out / ".marks.csv.part").mkdir()  # where the new file would be written
+    tab.type("\nf\n0\n|Escape|1\n")
+    assert "has not been saved" in tab.text("#halt")
+    assert {"row": "not 'lots'", "disk": "could not be written"}[fault] in tab.text("#halt")
+    assert (tab.student, tab.text("#state"), marks_in(out)) == ("pupil00", "Not marked", {})
+
+    (out / "marks.csv").write_bytes(good)
+    shutil.rmtree(out / ".marks.csv.part", ignore_errors=True)
+    tab.type("|Control+Enter|1\n")
+    assert (tab.student, marks_in(out)) == ("pupil01", {"pupil00": ("1", "Kept words")})
+
+
+def test_impossible_points_and_a_stopped_command_stop_the_page(open_tab, out):
+    tab = open_tab()
+    tab.type("p4\n\nf\n")
+    assert "must be from 0 to 3" in tab.text("#halt")
+    tab.type("|Control+Backspace|1\n")
+    tab.process.terminate()
+    tab.process.wait()
+    tab.type("f\n")
+    assert "has stopped" in tab.text("#halt")
+    assert (tab.student, marks_in(out)) == ("pupil01", {"pupil00": ("1", "")})
+
+
+def test_a_mark_never_goes_to_work_that_came_in_behind_the_screen(open_tab, out):
+    tab = open_tab()
+    tab.type("\n2")
+    grade(out.parent, {"pupil01": quiz("id-1", "Second thoughts.")}, "--resume")
+    tab.type("f\n")
+    assert "changed from elsewhere" in tab.text("#halt")
+    tab.type("|Control+Backspace|")
+    assert (tab.text("#cells"), tab.text("#state")) == ("Second thoughts.", "Not marked")
+    assert "changed since it was given 2 out of 3" in tab.text("#stale")
+    tab.type("k")
+    assert (tab.text("#state"), marks_in(out)) == ("Marked", {"pupil01": ("2", "")})
+
+
+def test_hidden_names_are_nowhere_in_the_page(open_tab, out):
+    tab, seen = open_tab("--hide-names"), []
+    for keys in ["", "f\n", "\n", "n", "|Shift+ArrowRight||Shift+ArrowRight|"]:
+        tab.type(keys)
+        seen.append(tab.page.content() + tab.page.url)
+    assert "the id is in doubt" in tab.text("#notices")
+    tab.reload()
+    assert not any("pupil" in page or "id-28" in page for page in [*seen, tab.page.content()])
+    tab.click("#hide")
+    assert tab.student in STUDENTS[28:]
