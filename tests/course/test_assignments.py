@@ -1,0 +1,260 @@
+"""The ready homeworks are well posed for everyone, and what they say is true for everyone.
+
+TEXTCLF_TRIAL_IDS=2000 tries that many other ids in place of the usual 200.
+"""
+
+import json
+import os
+import re
+from functools import cache
+from itertools import combinations, pairwise
+from types import SimpleNamespace
+
+import matplotlib.pyplot as plt
+import nbformat
+import numpy as np
+import pytest
+
+import textclf_teach as tc
+from textclf_teach.course.folder import course_files
+from textclf_teach.grading.diagnosis.marking import RIGHT, mark
+from textclf_teach.grading.questions.answers import results_of
+from textclf_teach.grading.questions.givens import all_drawn, given_to
+from textclf_teach.grading.questions.question import draws_of
+from textclf_teach.grading.release.handout import released_files
+from textclf_teach.grading.release.notebooks import read_assignment
+from textclf_teach.grading.release.personal import TRIAL_IDS, weaknesses
+
+FOLDER = course_files() / "assignments"
+HOMEWORKS = {path.parent.name: read_assignment(path) for path in sorted(FOLDER.glob("*/*.ipynb"))}
+IDS = [f"other{n}" for n in range(int(os.environ.get("TEXTCLF_TRIAL_IDS", 0)))] or TRIAL_IDS
+QUESTIONS = [question for each in HOMEWORKS.values() for question in each.questions.values()]
+
+every_homework = pytest.mark.parametrize("homework", HOMEWORKS.values(), ids=HOMEWORKS)
+
+
+def code_of(name):
+    """Return what a homework's questions file defines."""
+    return SimpleNamespace(**next(iter(HOMEWORKS[name].questions.values())).solution.__globals__)
+
+
+def students(name):
+    """Yield each id's givens and keys, then check that no personal question has a weakness.
+
+    A zero denominator raises, or warns and so raises.
+    """
+    questions = read_assignment(HOMEWORKS[name].path).questions
+    names = next(iter(questions.values())).solution.__globals__
+    for slow in names.keys() & {"folds_score", "close_pairs", "scored", "routed"}:
+        names[slow] = cache(names[slow].__wrapped__)  # for the second pass, below
+    for student_id in IDS:
+        givens = all_drawn(draws_of(questions), student_id)
+        keys = {q.id: given_to(q.solution, givens) for q in questions.values() if q.givens}
+        assert all(np.isfinite(key).all() for key in keys.values())
+        yield SimpleNamespace(id=student_id, code=SimpleNamespace(**names), **givens, **keys)
+    assert [each for q in questions.values() if q.givens for each in weaknesses(q, IDS)] == []
+
+
+def verdict_on(question, answer, seed=1):
+    visible, hidden = question.cases(), question.cases(seed)
+    results = results_of(answer, visible + hidden, question.from_scratch)
+    return mark(question, results, visible, hidden)
+
+
+def margin(scores):
+    """Return the smallest gap, over the documents, between the best class and the next."""
+    ordered = np.sort(scores, axis=1)
+    return (ordered[:, -1] - ordered[:, -2]).min()
+
+
+def test_there_are_three_homeworks_with_different_names():
+    assert len({each.path.name for each in HOMEWORKS.values()}) == 3
+
+
+@every_homework
+def test_the_points_are_as_the_notebook_says(homework):
+    stated = {}
+    for position, cell in enumerate(homework.notebook["cells"]):
+        if heading := re.search(r"^### \d+\. .*\((\d+) points\)$", cell["source"], re.MULTILINE):
+            points = int(heading[1])
+        names = re.findall(r'^check\("(\w+)"\)', cell["source"])
+        for name in names + [w.id for w in homework.written.values() if w.cell == position]:
+            stated[name] = points
+    assert stated == homework.points
+    assert homework.max_score == 50
+    assert "out of 50" in homework.notebook["cells"][0]["source"]
+    notebook = nbformat.read(homework.path, 4)
+    nbformat.validate(notebook)
+    assert not any(cell.get("outputs") for cell in notebook.cells)
+
+
+@pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question.id)
+def test_each_misconception_gets_its_own_advice(question):
+    assert question.hints
+    assert question.misconceptions
+    for seed, student_id in enumerate(IDS[:3]):
+        own = question.for_student(student_id)
+        for each in own.misconceptions:
+            visible, hidden = own.cases(), own.cases(seed)
+            for fresh in ([], hidden):
+                verdict = mark(own, results_of(each.answer, visible + fresh), visible, fresh)
+                assert verdict.misconception == each.advice
+
+
+@every_homework
+@pytest.mark.parametrize("student_id", ["example", "ab1234", "0071", "Zoë 9"])
+def test_the_notebooks_own_code_earns_every_point(homework, student_id, monkeypatch):
+    monkeypatch.chdir(homework.path.parent)
+    monkeypatch.setattr(plt, "show", plt.close)
+    names = {"__name__": "__main__"}
+    for cell in homework.notebook["cells"]:
+        if cell["cell_type"] == "code":
+            exec(cell["source"].replace('"example"', repr(student_id)), names)
+    for name, question in homework.questions.items():
+        own = question.for_student(student_id)
+        assert verdict_on(own, names[name]).status == RIGHT, name
+        if question.givens:
+            decimals = round(-np.log10(question.tolerance / 0.6))
+            assert verdict_on(own, np.round(names[name], decimals)).status == RIGHT, name
+            assert verdict_on(question.for_student("another"), names[name]).score == 0, name
+
+
+@every_homework
+def test_the_handout_gives_nothing_away(homework):
+    files = {name: content.decode() for name, content in released_files(homework.path).items()}
+    handout = "\n".join(
+        "".join(c["source"]) for c in json.loads(files[homework.path.name])["cells"]
+    )
+    everything = handout + files["questions.py"]
+    assert not re.search("SOLUTION|MARK SCHEME", everything)
+    solution = "\n".join(cell["source"] for cell in homework.notebook["cells"])
+    regions = re.findall(r"(?s)### BEGIN [^\n]*\n(.*?)### END", solution)
+    secrets = [line.strip() for region in regions for line in region.split("\n")]
+    assert not [line for line in secrets if len(line) > 30 and line in everything]
+    functions = set(re.findall(r"(?m)^def (\w+)", files["questions.py"]))
+    draws = {"my_archive", "my_next_archive", "my_givens", "my_library", "my_sample", "my_reports"}
+    assert functions <= draws | {"my_replay", "month", "topics", "abstracts", "intents"}
+    record = json.loads(eval(re.search(r"""replayed\(('.*')""", files["questions.py"])[1]))
+    for each in record["questions"]:
+        assert "givens" not in each or not {"expected", "misconceptions"} & each.keys()
+
+
+def test_homework_1_is_well_posed_and_true_for_everyone(monkeypatch):
+    code, margins, predict = code_of("1_leakage"), [], tc.NaiveBayes.predict
+
+    def watched(model, X):
+        margins.append(margin(model.predict_proba(X)))
+        return predict(model, X)
+
+    monkeypatch.setattr(tc.NaiveBayes, "predict", watched)
+    for s in students("1_leakage"):
+        assert len(margins) >= 21, "each of five folds four times, and the new stories"
+        assert min(margins) > 1e-9, s.id
+        margins.clear()
+        (claim, reality), (grouped, stripped, honest) = s.claim_and_reality, s.mended
+        assert claim > 0.98, s.id
+        assert min(grouped, stripped) > 0.9, s.id
+        assert max(reality, honest) < 0.8, s.id
+        assert abs(honest - reality) < min(grouped, stripped) - reality, s.id
+        assert s.my_unknown[0] < s.my_unknown[1] / 5, s.id
+        assert len(set(s.texts)) > 0.9 * len(s.texts), s.id
+        assert 0 < s.footer_weight[1] < 0.2, s.id
+        assert s.starved[0] > 0.05, s.id
+        assert s.starved[1] < 2.1, s.id
+        assert s.obituaries < 10
+        tokens = s.code.tokens_of(s.texts)
+        for desk in code.DESKS:
+            found = code.evidence(tokens, s.labels, desk)
+            first, second = sorted(found, key=found.get, reverse=True)[:2]
+            assert first == tokens[s.labels.index(desk)][-1], s.id
+            assert found[first] > found[second], s.id
+        pairs = s.code.close_pairs(s.texts)
+        assert min(pairs.values()) > 0.31, s.id
+        assert len(set(code.families(len(s.texts), pairs))) == 44 + 32 + 58, s.id
+
+
+def test_no_two_stories_come_near_the_resemblance_of_two_versions():
+    code = code_of("1_leakage")
+    versions = [
+        [
+            set(pairwise(tc.tokenize(" ".join(words[: len(words) - cut]) + " abc x1")))
+            for cut in (0, 3)
+        ]
+        for words in map(str.split, code.topics().texts)
+    ]
+    pairs = combinations(versions, 2)
+    assert max(code.shared(a, b) for one, other in pairs for a in one for b in other) < 0.29
+
+
+def test_homework_2_is_well_posed_and_true_for_everyone():
+    code = code_of("2_costs")
+    for s in students("2_costs"):
+        a, b = s.brochures
+        prevalence, prices = s.relevant / (s.relevant + s.irrelevant), (s.fp_cost, s.fn_cost)
+        assert a[0] > b[0], s.id
+        assert a[1] > b[1], s.id
+        assert 0.17 < a[2] < 0.23, s.id
+        assert 0.45 < sum(s.brochure_a[0]) / np.sum(s.brochure_a) < 0.55, s.id
+        assert 0.03 < np.sum(s.brochure_b, axis=0)[0] / np.sum(s.brochure_b) < 0.053, s.id
+        assert s.my_precisions[0] < 0.1 < s.my_precisions[1], s.id
+        assert s.my_costs[1] < s.my_costs[2] < s.my_costs[0], s.id
+        assert prevalence < 0.02 < s.crossings[0] < s.crossings[1] < 0.35, s.id
+        assert 0 < s.my_share[0] < 0.2 < s.flagged / 5000, s.id
+        assert s.my_thresholds[0] < s.my_thresholds[1], s.id
+        assert s.my_test_costs[0] > s.my_test_costs[1], s.id
+        one_alarm = 1000 * (1 - prevalence) * s.fp_cost / 240
+        assert 20 < one_alarm < 25, s.id
+        assert 0.05 < one_alarm / s.my_costs[1] < 0.15, s.id
+
+        truth, scores = s.code.scored(s.train_rows, s.dev_rows)
+        test_truth, test_scores = s.code.scored(s.train_rows, s.test_rows)
+        assert (round(truth.mean(), 2), test_truth.sum(), len(test_truth)) == (0.38, 40, 280)
+        assert np.diff(np.sort(scores)).min() > 1e-12, s.id
+        assert np.abs(np.subtract.outer(test_scores, s.my_thresholds)).min() > 1e-12, s.id
+        rates = code.rates_at(truth, scores, scores)
+        for p in (0.5, prevalence):
+            best, next_best = np.sort(code.cost_per_thousand(*rates, p, *prices))[:2]
+            assert next_best - best > 1e-6, (s.id, p)
+
+
+def test_the_best_threshold_of_every_input_is_a_single_winner():
+    code, question = code_of("2_costs"), HOMEWORKS["2_costs"].questions["best_threshold"]
+    for seed in range(200):
+        for truth, scores, *rest in question.inputs(np.random.default_rng(seed)):
+            costs = np.sort(code.cost_per_thousand(*code.rates_at(truth, scores, scores), *rest))
+            assert costs[1] - costs[0] > 1e-6
+
+
+def test_homework_3_is_well_posed_and_true_for_everyone():
+    code = code_of("3_averages")
+    for s in students("3_averages"):
+        (march_accuracy, march_macro), (june_accuracy, june_macro) = s.headlines
+        before, after = code.recalls(s.march), code.recalls(s.june)
+        assert june_accuracy < march_accuracy - 0.04, s.id
+        assert june_macro > march_macro, s.id
+        assert (after > before).all(), s.id
+        assert all(each[:2].min() > each[2:].max() for each in (before, after)), s.id
+        assert np.sum(s.march[2:]) / np.sum(s.march) < 0.1, s.id
+        assert 0.45 < np.sum(s.june[2:]) / np.sum(s.june) < 0.6, s.id
+        assert s.like_for_like[0] < june_accuracy, s.id
+        assert 19 <= sum(s.march[3]) <= 23
+        assert s.clarify_intervals[0][0] < after[3] < s.clarify_intervals[0][1], s.id
+        assert s.clarify_intervals[1][0] < 0.5 < s.clarify_intervals[1][1], s.id
+        assert s.replay[0] > s.replay[1], s.id
+        assert s.replay[2] < 0.05, s.id
+
+        train, test, features = (
+            code.intents()[s.train_rows],
+            code.intents()[s.test_rows],
+            tc.TfIdf(),
+        )
+        X_train, X = features.fit_transform(train.texts), features.transform(test.texts)
+        models = [tc.NaiveBayes(alpha).fit(X_train, train.labels) for alpha in (1, 0.1)]
+        assert min(margin(model.predict_proba(X)) for model in models) > 1e-9, s.id
+        smooth, sharp = (model.predict(X) for model in models)
+        assert tc.paired_bootstrap(test.labels, sharp, smooth).low > 0, s.id
+        gains = code.repair_gains(tc.ConfusionMatrix.from_labels(test.labels, smooth).counts)
+        assert test.classes[max(gains, key=gains.get)[0]] == "clarify", s.id
+        assert s.my_repairs[1] > max(0.02, 3 * s.my_repairs[0]), s.id
+        assert test.class_counts()["clarify"] == 14
+    assert [code.wins_needed(n) for n in (5, 6)] == [None, 6]
