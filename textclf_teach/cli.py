@@ -52,12 +52,15 @@ def start(
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
     copy_only: Annotated[bool, Option("--copy-only", help="Copy the course, and stop.")] = False,
     with_solutions: Annotated[bool, Option("--with-solutions", help="Copy those too.")] = False,
+    with_assignments: Annotated[
+        bool, Option("--with-assignments", help="Copy the homeworks, with their solutions.")
+    ] = False,
     port: Annotated[int, Option(min=1, max=65535, help="The first port to try.")] = 8888,
 ) -> None:
     """Copy the course to a folder, fetch the corpora and open JupyterLab."""
     from textclf_teach.commands.start import start
 
-    start(folder, with_solutions, copy_only, offline, port, browser=not no_browser)
+    start(folder, with_solutions, copy_only, offline, port, not no_browser, with_assignments)
 
 
 @app.command("fetch")

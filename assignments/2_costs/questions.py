@@ -100,6 +100,13 @@ def share_inputs(rng):
 
 
 def scored_inputs(rng):
+    yield (
+        [True, False, False, True, False, False, False],
+        [0.9, 0.8, 0.7, 0.6, 0.4, 0.3, 0.1],
+        0.17,
+        1,
+        1,
+    )
     for n in range(5, 17):
         truth = rng.permutation(np.arange(n) % 3 == 0).tolist()
         scores = (rng.choice(np.arange(1, 100), n, replace=False) / 100).tolist()

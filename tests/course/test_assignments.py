@@ -3,6 +3,7 @@
 TEXTCLF_TRIAL_IDS=2000 tries that many other ids in place of the usual 200.
 """
 
+import csv
 import json
 import os
 import re
@@ -14,16 +15,20 @@ import matplotlib.pyplot as plt
 import nbformat
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
 import textclf_teach as tc
+from textclf_teach.base.files import write_whole
+from textclf_teach.cli import app
 from textclf_teach.course.folder import course_files
 from textclf_teach.grading.diagnosis.marking import RIGHT, mark
 from textclf_teach.grading.questions.answers import results_of
 from textclf_teach.grading.questions.givens import all_drawn, given_to
 from textclf_teach.grading.questions.question import draws_of
 from textclf_teach.grading.release.handout import released_files
-from textclf_teach.grading.release.notebooks import read_assignment
+from textclf_teach.grading.release.notebooks import parse_notebook, read_assignment
 from textclf_teach.grading.release.personal import TRIAL_IDS, weaknesses
+from textclf_teach.grading.release.written import answer_positions
 
 FOLDER = course_files() / "assignments"
 HOMEWORKS = {path.parent.name: read_assignment(path) for path in sorted(FOLDER.glob("*/*.ipynb"))}
@@ -258,3 +263,43 @@ def test_homework_3_is_well_posed_and_true_for_everyone():
         assert s.my_repairs[1] > max(0.02, 3 * s.my_repairs[0]), s.id
         assert test.class_counts()["clarify"] == 14
     assert [code.wins_needed(n) for n in (5, 6)] == [None, 6]
+
+
+def graded(assignment, notebooks, folder):
+    """Return each student's row of the grades that `textclf grade` gives these notebooks."""
+    for student, content in notebooks.items():
+        write_whole(folder / "in" / f"{student}.ipynb", content.encode())
+    command = ["grade", str(assignment), str(folder / "in"), "--out", str(folder / "out")]
+    result = CliRunner().invoke(app, [*command, "--jobs", "2"], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    with (folder / "out" / "grades.csv").open(encoding="utf-8-sig") as file:
+        return {row["student"]: row for row in csv.DictReader(file)}
+
+
+@every_homework
+def test_the_grader_gives_the_solution_every_point_and_the_handout_none(homework, tmp_path):
+    handout = released_files(homework.path)[homework.path.name].decode()
+    notebooks = {
+        "right": homework.path.read_text(encoding="utf-8").replace('\\"example\\"', "'ab12'"),
+        "blank": handout.replace("student_id = ...", "student_id = 'cd34'"),
+    }
+    rows = graded(homework.path, notebooks, tmp_path)
+    assert sum(float(rows["right"][name]) for name in homework.questions) == 36
+    assert (rows["right"]["status"], rows["right"]["score"]) == ("awaiting marks", "")
+    assert {rows["blank"][name] for name in homework.questions} == {"0"}
+
+
+def test_the_capstone_is_five_written_questions(tmp_path):
+    capstone = read_assignment(course_files() / "notebooks" / "15_capstone.ipynb")
+    names = ["goal", "data", "method", "mistakes_and_limits", "evidence"]
+    assert capstone.points == dict.fromkeys(names, 4)
+    assert all(sum(item.points for item in each.rubric) == 4 for each in capstone.written.values())
+    lesson = capstone.path.read_text(encoding="utf-8")
+    for name in names:
+        lesson = lesson.replace("YOUR ANSWER HERE", f"My {name}.", 1)
+    cells, given = parse_notebook(lesson.encode())["cells"], capstone.notebook["cells"]
+    for name, question in capstone.written.items():
+        [position] = answer_positions(question, given, cells)
+        assert cells[position]["source"] == f"My {name}."
+    row = graded(capstone.path, {"student": lesson}, tmp_path)["student"]
+    assert (row["status"], row["max_score"]) == ("awaiting marks", "20")

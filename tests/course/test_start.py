@@ -50,6 +50,27 @@ def test_solutions_are_copied_only_on_request(mine):
     assert (mine / SOLUTION).read_bytes() == b"first"
 
 
+def test_assignments_are_copied_only_on_request(tmp_path):
+    start(tmp_path)
+    assert not (tmp_path / "assignments").exists()
+    assert "7 files copied" in start(tmp_path, "--with-assignments").output
+    assert len(list(tmp_path.glob("assignments/*/questions.py"))) == 3
+    assert not (tmp_path / "solutions").exists()
+
+
+def test_a_changed_assignment_is_kept_whole(source, mine):
+    files = [f"assignments/{n}/{name}" for n in "ab" for name in ("work.ipynb", "questions.py")]
+    for version in (b"first", b"second"):
+        for name in ["assignments/README.md", *files]:
+            (source / name).parent.mkdir(exist_ok=True, parents=True)
+            (source / name).write_bytes(version)
+        output = start(mine, "--with-assignments").output
+        if version == b"first":
+            (mine / files[1]).write_bytes(b"mine")
+    assert f"Left as you changed them: '{files[1]}'." in " ".join(output.split())
+    assert [(mine / f).read_bytes() for f in files] == [b"first", b"mine", b"second", b"second"]
+
+
 def test_a_new_version_updates_only_what_the_learner_has_not_changed(source, mine):
     (mine / EXERCISE).write_bytes(b"my answers")
     for version in (b"first", b"second", b"third"):

@@ -10,11 +10,18 @@ from textclf_teach.course.folder import copy_course
 
 
 def start(
-    folder: Path, with_solutions: bool, copy_only: bool, offline: bool, port: int, browser: bool
+    folder: Path,
+    with_solutions: bool,
+    copy_only: bool,
+    offline: bool,
+    port: int,
+    browser: bool,
+    with_assignments: bool = False,
 ) -> None:
     """Copy the course, fetch the corpora and serve the folder until Ctrl+C."""
-    copied = copy_course(folder, with_solutions)
-    say(f"The course is in {folder}: {counted(len(copied.written), 'notebook')} copied.")
+    copied = copy_course(folder, with_solutions, with_assignments)
+    kind = "file" if with_assignments else "notebook"
+    say(f"The course is in {folder}: {counted(len(copied.written), kind)} copied.")
     if copied.kept:
         say(f"Left as you changed them: {listed(copied.kept)}.")
     if copy_only:
