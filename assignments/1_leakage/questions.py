@@ -25,11 +25,12 @@ def topics():
 def my_archive(rng):
     corpus, filed, new_rows = topics(), [], []
     extensions = rng.choice(np.arange(200, 900), 3, replace=False)
+    letters = iter(rng.permutation(list("bcdfghjklmnpqrstvw")))  # no two sub-editors share one
     # The desks differ in size, so that their priors cannot tie.
     for desk, size, extension in zip(DESKS, (44, 32, 58), extensions, strict=True):
         rows = rng.permutation([row for row, label in enumerate(corpus.labels) if label == desk])
         new_rows += rows[size : size + 70].tolist()
-        initials = ["".join(rng.choice(list("bdfghjklnrvwz"), 3)) for _ in range(2)]
+        initials = ["".join(next(letters) for _ in range(3)) for _ in range(2)]
         for row in rows[:size]:
             words = corpus.texts[row].split()
             for cut in range(rng.integers(3, 5)):

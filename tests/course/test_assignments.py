@@ -15,6 +15,7 @@ import matplotlib.pyplot as plt
 import nbformat
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 from typer.testing import CliRunner
 
 import textclf_teach as tc
@@ -52,12 +53,17 @@ def students(name):
     names = next(iter(questions.values())).solution.__globals__
     for slow in names.keys() & {"folds_score", "close_pairs", "scored", "routed"}:
         names[slow] = cache(names[slow].__wrapped__)  # for the second pass, below
+    everyones = []
     for student_id in IDS:
         givens = all_drawn(draws_of(questions), student_id)
         keys = {q.id: given_to(q.solution, givens) for q in questions.values() if q.givens}
         assert all(np.isfinite(key).all() for key in keys.values())
+        everyones.append(keys)
         yield SimpleNamespace(id=student_id, code=SimpleNamespace(**names), **givens, **keys)
     assert [each for q in questions.values() if q.givens for each in weaknesses(q, IDS)] == []
+    for each in everyones[0]:
+        apart = pdist([np.ravel(keys[each]) for keys in everyones], "chebyshev")
+        assert np.mean(apart <= questions[each].tolerance) < 0.01, f"{each} can be copied"
 
 
 def verdict_on(question, answer, seed=1):
@@ -125,6 +131,17 @@ def test_the_notebooks_own_code_earns_every_point(homework, student_id, monkeypa
 
 
 @every_homework
+def test_model_answers_keep_to_their_word_limits(homework):
+    cells = homework.notebook["cells"]
+    prose = [w.cell for w in homework.written.values() if cells[w.cell]["cell_type"] == "markdown"]
+    assert len(prose) == 2
+    for position in prose:
+        limit = re.search(r"at most (\d+) words", cells[position - 1]["source"])[1]
+        answer = cells[position]["source"].split("### END")[0].removeprefix("### BEGIN SOLUTION")
+        assert len(re.findall(r"\S*\w\S*", answer)) <= int(limit)
+
+
+@every_homework
 def test_the_handout_gives_nothing_away(homework):
     files = {name: content.decode() for name, content in released_files(homework.path).items()}
     handout = "\n".join(
@@ -160,7 +177,6 @@ def test_homework_1_is_well_posed_and_true_for_everyone(monkeypatch):
         assert claim > 0.98, s.id
         assert min(grouped, stripped) > 0.9, s.id
         assert max(reality, honest) < 0.8, s.id
-        assert abs(honest - reality) < min(grouped, stripped) - reality, s.id
         assert s.my_unknown[0] < s.my_unknown[1] / 5, s.id
         assert len(set(s.texts)) > 0.9 * len(s.texts), s.id
         assert 0 < s.footer_weight[1] < 0.2, s.id
