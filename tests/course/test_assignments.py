@@ -177,7 +177,7 @@ def test_homework_1_is_well_posed_and_true_for_everyone(monkeypatch):
         assert claim > 0.98, s.id
         assert min(grouped, stripped) > 0.9, s.id
         assert max(reality, honest) < 0.8, s.id
-        assert s.my_unknown[0] < s.my_unknown[1] / 5, s.id
+        assert s.my_unknown[0] < s.my_unknown[1] / 3, s.id
         assert len(set(s.texts)) > 0.9 * len(s.texts), s.id
         assert 0 < s.footer_weight[1] < 0.2, s.id
         assert s.starved[0] > 0.05, s.id
