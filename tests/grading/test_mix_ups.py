@@ -81,3 +81,9 @@ def test_grades_survive_a_spreadsheet_locking_the_file(tmp_path, monkeypatch):
     solution = course_files() / "solutions" / NAME
     grade(solution, solution, tmp_path, Options(Limits(120)), None, None, None)
     assert ",graded,7,7," in (tmp_path / "grades-latest.csv").read_text(encoding="utf-8")
+
+
+def test_a_misspelt_name_is_pointed_out_and_worth_a_look():
+    content = notebook(spam_recall="spam_recal = 0.75", tune_on="tuned = 'b'")
+    graded = grade_notebook(json.dumps(content).encode(), ASSIGNMENT, Limits(120))
+    assert graded.doubts == ["You wrote `spam_recal`, but it must be called `spam_recall`"]

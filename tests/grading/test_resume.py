@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import zipfile
 
 import pytest
 
@@ -112,3 +113,12 @@ def test_a_seed_is_kept_unless_another_is_asked_for(tmp_path):
     save(b"five", tmp_path / "seed.txt")
     with pytest.raises(ValueError, match="one whole number"):
         kept_seed(tmp_path, None)
+
+
+def test_a_notebook_sent_by_hand_replaces_that_students_own_from_the_lms(tmp_path):
+    out, canvas = tmp_path / "out", "bob_12_901_homework.ipynb"
+    textclf("grade", SOLUTION, save(notebook(precisions=RECALLS), tmp_path / canvas), "--out", out)
+    for file in (save(notebook(), tmp_path / "Bob.ipynb"), tmp_path / canvas):
+        textclf("grade", SOLUTION, file, "--out", out, "--resume")
+        assert scores(out) == {"bob": "10"}
+        assert zipfile.ZipFile(out / "feedback.zip").namelist() == [canvas]

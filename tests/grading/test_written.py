@@ -53,12 +53,28 @@ def test_a_mark_scheme_gives_the_id_points_and_rubric():
         ("### BEGIN MARK SCHEME q\n1: x\nand y\n### END MARK SCHEME", "write `and y` on one line"),
         ("### BEGIN MARK SCHEME q\n### END MARK SCHEME", "q has no points"),
         ("### BEGIN MARK SCHEME q\n1: x", "one END"),
+        ("So.\n### BEGIN MARK SCHEME q\n1: x\n### END MARK SCHEME", "put the answer to q between"),
         ("### BEGIN MARK SCHEME why so\n1: x\n### END MARK SCHEME", "one END"),
     ],
 )
 def test_a_faulty_mark_scheme_is_refused(scheme, cause):
     with pytest.raises(ValueError, match=f"cell 2: .*{cause}"):
         written_questions([text("Why?"), text(scheme)])
+
+
+def test_a_rubric_by_another_name_is_refused_and_a_missing_one_pointed_out(tmp_path):
+    def released(source):
+        content = notebook()
+        content["cells"].append(text(f"### BEGIN SOLUTION\nSo.\n### END SOLUTION\n{source}"))
+        return textclf(
+            "release", beside_questions(tmp_path, content), "--out", tmp_path / "out"
+        ).stderr
+
+    assert "students would see `### BEGIN RUBRIC why`" in released("### BEGIN RUBRIC why\n1: x")
+    assert not (tmp_path / "out").exists()
+    said = released("")
+    assert "is out of 10: precisions 4," in said
+    assert "the answer in cell 15 has no mark scheme" in said
 
 
 AT = QUIZ.written["which_matters"].cell

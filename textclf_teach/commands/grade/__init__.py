@@ -36,6 +36,8 @@ def grade(
     """Grade the class, print its summary and write what the LMS takes."""
     if submissions is None and not (options.resume or options.regrade):
         raise ValueError("Name the submissions' folder or zip, or pass --resume or --regrade.")
+    if solution.is_dir() and len(notebooks := list(solution.glob("*.ipynb"))) == 1:
+        [solution] = notebooks
     assignment = read_assignment(solution)
     book = read_gradebook(gradebook, column) if gradebook else None
     people = read_roster(roster) if roster else None
@@ -51,10 +53,11 @@ def grade(
             run.record.roster, run.record.is_lms_roster = people, False
         if book:
             _learn_from(book, run.record)
+        had_upload = (out / "upload.csv").exists()
         standings = run.grade()
         print(*class_summary(run.record, standings), sep="\n\n", flush=True)
         _show_findings(run)
-        _write_uploads(run, standings, book)
+        _write_uploads(run, standings, book, had_upload)
     if any(each.unmarked and each.status is Status.AWAITING_MARKS for each in standings):
         say(f"To mark, run `textclf mark {out}` or edit marks.csv. Then grade again with --resume.")
 
@@ -96,10 +99,12 @@ def _show_findings(run: Run) -> None:
         say(f"\nIn late.csv, but not in the grades so far: {listed(unknown, 50)}.")
 
 
-def _write_uploads(run: Run, standings: list[Standing], book: Gradebook | None) -> None:
+def _write_uploads(
+    run: Run, standings: list[Standing], book: Gradebook | None, had_upload: bool
+) -> None:
     out, reports = run.out, run.reports
     grades = [
-        Grade(e.student, e.lms_id, e.team, e.file, each.score, reports.page_of(e))
+        Grade(e.student, e.lms_id, e.team, e.lms_file or e.file, each.score, reports.page_of(e))
         for each in standings
         if (e := each.entry)
     ]
@@ -119,5 +124,7 @@ def _write_uploads(run: Run, standings: list[Standing], book: Gradebook | None) 
             f"\n{path.name} is open in another program and is out of date. Use "
             f"{path.stem}-latest{path.suffix}, or close it and run this again."
         )
+    if had_upload and not book:
+        say("\nThe old upload.csv has been removed. Pass --gradebook for one that is up to date.")
     names = ["grades.csv", "submissions.csv", *(n for n in folder.UPLOADS if (out / n).exists())]
     say(f"\nWrote {', '.join(names)}, summary.html and feedback/ in {out}.")

@@ -101,10 +101,10 @@ class Run:
             bind_marks(self.out, self.record)
         self._notes = list(intake.take_in(self.out, self.record, submissions))
         intake.find_answers(self.out, self.record, self.assignment)
-        handed_in = {each.lms_id or each.student for each in submissions}
+        handed_in = {each.file for each in submissions}
 
         def is_due(entry: Entry) -> bool:
-            is_asked = self.options.regrade or (entry.key in handed_in and not self.options.resume)
+            is_asked = self.options.regrade or (entry.file in handed_in and not self.options.resume)
             return is_asked or entry.is_outdated or not entry.graded or bool(entry.graded.problem)
 
         due = [each for each in self.record.entries if each.checksum and is_due(each)]

@@ -150,7 +150,8 @@ def _value_feedback(question: Question, result: Result, fault: str) -> str:
             return f"The answer is True or False, but yours is {written(got)}."
     elif isinstance(right, int | float):
         if not isinstance(got, int | float):
-            return f"The answer is one number, but yours is {written(got)}."
+            quotes = " Quotes make it text." * isinstance(got, str)
+            return f"The answer is one number, but yours is {written(got)}.{quotes}"
     elif type(got) is not type(right) and not (isinstance(right, set) and isinstance(got, list)):
         return f"The answer is a {type(right).__name__}, but yours is {written(got)}."
     numbers = _numbers_side_by_side(got, right)

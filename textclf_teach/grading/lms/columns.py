@@ -97,7 +97,9 @@ def _grade_column(
         found = found or [n for n, name in named.items() if name.rpartition(" (")[0] == wanted]
     if len(found) != 1:
         raise ValueError(
-            f"Say which column of {path.name} takes the grades, with --column. "
+            f"No one column is called {column!r}. "
+            * (column is not None)
+            + f"Say which column of {path.name} takes the grades, with --column. "
             f"It has {listed([header[n] for n in choices] or header, 30)}."
         )
     return found[0]

@@ -26,6 +26,7 @@ from textclf_teach.grading.release.recorded import is_recorded, recorded_source
 from textclf_teach.grading.release.written import MARK_SCHEME, Cell, nbgrader_of
 
 MARKER = re.compile(r"(BEGIN|END) (SOLUTION|HIDDEN TESTS)", re.IGNORECASE)
+NO_MARK_SCHEME = re.compile(r"(?m)^\W*BEGIN[ _-]+(RUBRIC|MARK(S|ING|_?SCHEME)?|GRADING|SCHEME)\b.*")
 
 
 def without_answers(source: str, names: list[str], is_code: bool = True) -> str:
@@ -105,6 +106,8 @@ def given_cells(assignment: Assignment) -> list[Cell]:
 
 def _student_cell(cell: Cell, names: list[str]) -> Cell:
     source, is_code = MARK_SCHEME.sub("", cell["source"]), cell["cell_type"] == "code"
+    if found := NO_MARK_SCHEME.search(source):
+        raise ValueError(f"students would see `{found[0].strip()}`. Write BEGIN MARK SCHEME")
     source = source if source == cell["source"] else source.rstrip()
     if is_code:
         cell.update(outputs=[], execution_count=None)
@@ -206,3 +209,15 @@ def _is_somebodys_work(path: Path) -> bool:
         return True
     was_run = any(cell.get("execution_count") for cell in notebook["cells"])
     return was_run or "textclf" not in notebook["metadata"]
+
+
+def unmarked_answers(assignment: Assignment) -> list[int]:
+    """Return the numbers of the text cells that ask for an answer which nobody will mark."""
+    marked = {each.cell + each.is_task for each in assignment.written.values()}
+    return [
+        position + 1
+        for position, cell in enumerate(assignment.notebook["cells"])
+        if cell["cell_type"] != "code"
+        and "BEGIN SOLUTION" in cell["source"]
+        and position not in marked
+    ]

@@ -72,7 +72,7 @@ def _question_in(cell: Cell, position: int) -> Written | None:
     elif scheme:  # the points come from its lines, so none may be passed over
         if odd := [line for line in lines if not ITEM.fullmatch(line)]:
             raise ValueError(f"write `{odd[0].strip()}` on one line, like `2: Names the cause`")
-        name, is_task = scheme["id"], not HAS_BLANK.search(cell["source"])
+        name, is_task = scheme["id"], False
         points = round(sum(max(0, each.points) for each in rubric), 2) if rubric else None
     else:
         return None
@@ -80,6 +80,10 @@ def _question_in(cell: Cell, position: int) -> Written | None:
         raise ValueError("name the question, as in `### BEGIN MARK SCHEME why_so_low`")
     if not isinstance(points, int | float) or points < 0:
         raise ValueError(f"{name} has no points")
+    if scheme and not (flags or HAS_BLANK.search(cell["source"])):
+        raise ValueError(
+            f"put the answer to {name} between ### BEGIN SOLUTION and ### END SOLUTION"
+        )
     return Written(str(name), points, rubric, position, bool(is_task))
 
 

@@ -83,7 +83,7 @@ def id_checks(record: Record) -> dict[str, IdCheck]:
             return IdCheck(flag=shared)
         whose = listed(owners[used]) if owners[used] else "someone else on the roster"
         if set(owners[used]) & set(others) or (has_row and used in rows_with):
-            told = f"The id {used!r} is not yours, so these answers earn nothing."
+            told = f"The id {used!r} is not yours, and answers drawn from it earn nothing."
             return IdCheck(Credit.NONE, f"the id {used!r} belongs to {whose}", told)
         if owners[used]:
             return IdCheck(

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from textclf_teach.grading.release.handout import given_cells
 from textclf_teach.grading.release.notebooks import Assignment
 from textclf_teach.grading.release.written import MARK_SCHEME, Cell, answer_positions
 from textclf_teach.grading.results.folder import kept_cells, notebook_path
-from textclf_teach.grading.results.record import Entry, Part, Record
+from textclf_teach.grading.results.record import Entry, Names, Part, Record, UnknownStudent
 from textclf_teach.grading.running.causes import setting
 from textclf_teach.grading.running.runner import Graded
 from textclf_teach.grading.running.submission import Submission
@@ -54,11 +55,18 @@ def _setting(name: str, cells: list[Cell]) -> list[int]:
 def take_in(out: Path, record: Record, submissions: list[Submission]) -> Iterator[str]:
     """Add new students and new work, keeping a copy of each notebook. Yield what should be said."""
     by_key = {each.key: each for each in record.entries}
-    names = {each.student for each in record.entries}
+    names, known = {each.student for each in record.entries}, Names(record.entries)
     absent, older, is_later = dict(by_key), [], bool(by_key)
     now = datetime.now().isoformat(timespec="minutes")
-    for work in submissions:
-        entry = _entry_of(out, work)
+    entries = [_entry_of(out, work) for work in submissions]
+    taken = {each.key for each in entries}
+    for entry in entries:
+        if not entry.lms_id and entry.key not in by_key:  # sent by hand, under their name
+            with suppress(UnknownStudent):
+                owner = known.find(entry.student)
+                if owner.lms_id and owner.key not in taken:
+                    entry.lms_id, entry.lms_file = owner.lms_id, owner.lms_file or owner.file
+                    taken.add(owner.key)
         before = absent.pop(entry.key, None)
         if before is None:  # a name, once in the grades, stays that student's
             entry.student += f" ({entry.lms_id or 'another'})" * (entry.student in names)
@@ -72,6 +80,7 @@ def take_in(out: Path, record: Record, submissions: list[Submission]) -> Iterato
             before.first_seen = before.first_seen or now
             if before.lms_late is not False:  # work that was on time once is on time
                 before.lms_late = entry.lms_late
+            before.lms_file = entry.lms_file
             before.file, before.handed_in = entry.file, before.handed_in or entry.handed_in
             continue
         else:

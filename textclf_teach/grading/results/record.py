@@ -44,6 +44,7 @@ class Entry:
     graded: Graded | None = None
     is_outdated: bool = False  # graded, but by a key, seed or limit that has changed since
     team: bool = False
+    lms_file: str = ""  # their last file from the LMS, if this one came another way
     cells: dict[str, list[int]] = field(default_factory=dict)  # where each question is answered
     answers: dict[str, str] = field(default_factory=dict)  # and a checksum of those cells
     superseded: list[list[str]] = field(default_factory=list)  # earlier work: [file, checksum]

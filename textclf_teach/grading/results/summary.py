@@ -5,7 +5,7 @@ from statistics import fmean
 
 from textclf_teach.base.display import Block, Number, Paragraph, Table
 from textclf_teach.base.wording import counted, listed, percent, rounded, shown_points
-from textclf_teach.grading.diagnosis.marking import NOT_ATTEMPTED, RIGHT
+from textclf_teach.grading.diagnosis.marking import NOT_ATTEMPTED, RIGHT, WRONG
 from textclf_teach.grading.results.record import Record
 from textclf_teach.grading.results.standing import Standing, Status
 
@@ -37,12 +37,14 @@ def class_summary(record: Record, standings: list[Standing]) -> list[Block]:
             ]
             for s in done
             for name, verdict in (s.graded.verdicts if s.graded else {}).items()
-            if name in s.marks and (points := s.marks[name].points) is not None
+            if name in s.marks
+            and (points := s.marks[name].points) is not None
+            and points != verdict.score
         ],
         ("Awaiting marks", "students", "waiting for"): [
             [listed(who, 5 if len(who) > 12 else 12), what] for what, who in awaiting.items()
         ],
-        ("Graded, but worth a look", "student", "why"): [
+        ("Work that is worth a look", "student", "why"): [
             [s.entry.student, "; ".join(s.doubts)] for s in done if s.doubts
         ],
         ("Could not grade", "student", "file", "why"): [
@@ -64,6 +66,15 @@ def _headline(record: Record, done: list[Standing]) -> str:
     return f"{line}." + f" {len(done) - len(scores):,} awaiting marks." * (len(scores) < len(done))
 
 
+def _status(standing: Standing, name: str, most: float) -> str:
+    """Return the grader's verdict or, where other points were given, what those amount to."""
+    assert standing.graded is not None
+    verdict, points = standing.graded.verdicts[name], standing.points[name]
+    if points in (None, verdict.score):
+        return verdict.status
+    return RIGHT if points == most else WRONG
+
+
 def _by_question(record: Record, done: list[Standing]) -> list[Block]:
     rates, written, misconceptions = [], [], []
     for name, part in record.parts.items():
@@ -73,7 +84,11 @@ def _by_question(record: Record, done: list[Standing]) -> list[Block]:
             mean = f"{rounded(fmean(marks), 1)} of {shown_points(part.points)}" if marks else ""
             written.append([name, Number(mean), len(marks), len(done) - len(marks)])
         elif verdicts:
-            statuses = Counter(verdict.status for verdict in verdicts)
+            statuses = Counter(
+                _status(s, name, part.points)
+                for s in done
+                if s.graded and name in s.graded.verdicts
+            )
             right, blank = statuses[RIGHT], statuses[NOT_ATTEMPTED]
             rate = Number(percent(right / len(verdicts)), shade=right / len(verdicts))
             rates.append([name, rate, right, len(verdicts) - right - blank, blank])

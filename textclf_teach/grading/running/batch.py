@@ -78,5 +78,7 @@ def check_solution(assignment: Assignment, limits: Limits, seed: int) -> None:
         if verdict.status != RIGHT:
             raise ValueError(
                 f"{assignment.path} must be the solution notebook, but it does not pass {name}. "
-                + " ".join([verdict.feedback, *graded.notes])
+                + " ".join(
+                    [verdict.feedback, *graded.notes, "If you have mended a key, mend both files."]
+                )
             )

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from difflib import SequenceMatcher
 from typing import Any
 
 from textclf_teach.base.wording import excerpt
@@ -100,8 +101,10 @@ class Causes:
 
     def _misplaced(self, name: str) -> Iterator[str]:
         sets, code = setting(name), "\n".join(self.code.values())
-        for found in re.findall(rf"(?im)^(?:def\s+)?({name})\s*[(=]", code):
-            if found != name:
+        defined = {a or b for a, b in re.findall(r"(?m)^(?:def\s+(\w+)|(\w+)\s*=)", code)}
+        for found in sorted(defined - self.answers.keys()):
+            is_alike = SequenceMatcher(None, found.casefold(), name.casefold()).ratio() >= 0.85
+            if is_alike and (name not in defined or found.casefold() == name.casefold()):
                 yield f"You wrote `{found}`, but it must be called `{name}`."
         for number in _cells(self.code, rf"(?m)^{sets}"):
             if LEFT_IN.search(self.code[number]):

@@ -96,7 +96,10 @@ def grade_notebook(
     }
     return Graded(
         {name: causes.explained(name, verdict) for name, verdict in verdicts.items()},
-        [f"Cell {number} {fault.text}." for number, fault in session.faults.items()],
+        [
+            f"Cell {number} {fault.text.removesuffix('.')}."
+            for number, fault in session.faults.items()
+        ],
         session.printed.text,
         max_score=assignment.max_score,
         doubts=causes.doubts(verdicts),

@@ -38,7 +38,8 @@ async function go(place) {
   const [from, { points }] = [here(), view];
   await show(place);
   trail.push(from);
-  if (!hasDraft()) say(`The one before ${points === null ? "is not marked" : `has ${points}`}.`);
+  const which = from.question === here().question ? "The one before" : `The last, to ${from.question},`;
+  if (!hasDraft()) say(`${which} ${points === null ? "is not marked" : `has ${points}`}.`);
 }
 
 async function save(change) {
