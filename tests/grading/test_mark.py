@@ -75,7 +75,12 @@ def test_a_mark_changed_elsewhere_is_not_written_over(out):
 
 def test_a_report_shows_saved_outputs_and_hides_its_writers(tmp_path):
     def report(*cells):
-        return {"cells": [text_cell(TASK) | {"id": "task"}, *cells], "metadata": {}, "nbformat": 4}
+        flags = {"nbgrader": {"task": True, "grade_id": "report", "points": 2}}
+        return {
+            "cells": [text_cell(TASK) | {"id": "task", "metadata": flags}, *cells],
+            "metadata": {},
+            "nbformat": 4,
+        }
 
     saved = [{"output_type": "stream", "text": ["F1 is ", "0.9"]}]
     notebooks = {name: report(code(f"# by {name}") | {"outputs": saved}) for name in REPORTS}

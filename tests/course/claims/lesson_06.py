@@ -6,4 +6,5 @@ assert cautious.accuracy() < mail.accuracy()
 assert cautious.f1("spam") < mail.f1("spam")
 assert result.test.recall("ham") > result.test.accuracy() > result.test.recall("spam")
 dev = to_read.parts["dev"]
-assert tc.ConfusionMatrix.from_labels(dev.labels, to_read.predict(dev.texts)).fnr("spam") > 0
+guesses = to_read.model.predict(to_read.features.transform(dev.texts))
+assert tc.ConfusionMatrix.from_labels(dev.labels, guesses).fnr("spam") > 0
