@@ -207,12 +207,12 @@ QUESTIONS = [
             Misconception(
                 lambda texts, labels, new_rows: (
                     folds_score(texts, labels),
-                    tc.cross_validate(
-                        topics()[new_rows], tc.BagOfWords(), tc.NaiveBayes()
-                    ).pooled.f1(average="macro"),
+                    on_new(topics()[new_rows].texts, topics()[new_rows].labels, new_rows).f1(
+                        average="macro"
+                    ),
                 ),
-                "You cross-validated on the new stories, which trains on them. The supplier's "
-                "model has seen only the archive.",
+                "You trained on the new stories, and then scored them. The supplier's model has "
+                "seen only the archive.",
             ),
         ],
     ),
