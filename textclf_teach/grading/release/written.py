@@ -128,9 +128,12 @@ def answer_positions(question: Written, handout: list[Cell], submitted: list[Cel
     positions, under = [], -1
     for position, origin in enumerate(origins(handout, submitted)):
         under = under if origin is None else origin
-        is_as_given = (
-            origin == wording and submitted[position]["source"] == handout[wording]["source"]
-        )
+        is_as_given = origin == wording and _asked(submitted[position]) == _asked(handout[wording])
         if under in (own, wording) and not is_as_given:
             positions.append(position)
     return positions
+
+
+def _asked(cell: Cell) -> str:
+    """Return a question's wording. A lesson shows its mark scheme, and a handout does not."""
+    return MARK_SCHEME.sub("", cell["source"]).strip()
