@@ -8,7 +8,9 @@ from textclf_teach.course.folder import course_files
 
 def test_lesson_01s_filter_reaches_macro_f1_095_over_ten_seeds(real_data):
     cells = nbformat.read(course_files() / "notebooks/01_first_classifier.ipynb", 4).cells
-    [code] = [c.source for c in cells if c.cell_type == "code" and "train_and_evaluate" in c.source]
+    [code] = [
+        c.source for c in cells if c.cell_type == "code" and "train_and_evaluate(" in c.source
+    ]
     assert code.count("seed=0") == 1
     namespace, results = {"tc": tc, "corpus": tc.load("sms", "real")}, []
     for seed in range(10):

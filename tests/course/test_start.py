@@ -114,7 +114,8 @@ def test_the_server_is_on_loopback_behind_its_token_whatever_the_config_says(tmp
         (settings / name).write_text(json.dumps(config), encoding="utf-8")
     with served(course := tmp_path / "course", settings) as address:
         url = urlsplit(address)
-        [server] = [p for p in psutil.Process().children() if str(course) in p.cmdline()]
+        alive = [p for p in psutil.Process().children() if p.status() != psutil.STATUS_ZOMBIE]
+        [server] = [p for p in alive if str(course) in p.cmdline()]
         listening = {tuple(c.laddr) for c in server.net_connections() if c.status == "LISTEN"}
         assert listening == {("127.0.0.1", url.port)}
 
